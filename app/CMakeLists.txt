@@ -1,0 +1,1 @@
+add_library(sagitta_io INTERFACE)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <sagitta/spaces.hpp>
+#include <string>
+#include <vector>
+
+namespace sagitta::bench {
+
+inline int& failures() {
+  static int count = 0;
+  return count;
+}
+
+/// Registers `body(state)` as JOB/INPUT/BACKEND. A body reports a wrong result by throwing.
+template <class Body>
+void add(const std::string& job, const std::string& input, std::string_view backend, Body body) {
+  const std::string name = job + "/" + input + "/" + std::string(backend);
+  const auto guarded = [body](benchmark::State& state) {
+    try {
+      body(state);
+    } catch (const std::exception& error) {
+      ++failures();
+      state.SkipWithError(error.what());
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), guarded)->UseRealTime()->Unit(benchmark::kMicrosecond);
+}
+
+/// Warms `call` up, then times it with its final fence. Adds the median as `median_us`.
+template <class Space, class Call>
+void time_calls(benchmark::State& state, const Space& exec, Call call) {
+  using Clock = std::chrono::steady_clock;
+  call();
+  exec.fence();
+  std::vector<double> times;
+  times.reserve(state.max_iterations);
+  for ([[maybe_unused]] auto iteration : state) {
+    const auto start = Clock::now();
+    call();
+    exec.fence();
+    times.push_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
+  }
+  const auto middle = times.begin() + std::ssize(times) / 2;
+  std::nth_element(times.begin(), middle, times.end());
+  state.counters["median_us"] = *middle;
+}
+
+}  // namespace sagitta::bench

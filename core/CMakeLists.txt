@@ -1,0 +1,1 @@
+sagitta_add_module(.)

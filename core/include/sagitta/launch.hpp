@@ -1,0 +1,55 @@
+#pragma once
+
+// How Sagitta starts its element-wise kernels. Bodies are named functors: under nvcc, a lambda on
+// a host back end is an indirect call for each element.
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <sagitta/spaces.hpp>
+
+namespace sagitta::detail {
+
+/// Passes a functor as a kernel argument. Kokkos would send a large one through constant memory,
+/// which makes instances wait for one another.
+template <class Policy>
+auto lightweight(const Policy& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+/// Calls `body(i)` for i in [0, count), where every i costs about the same.
+template <class Space, class Body>
+void for_each_index(const char* label, const Space& exec, std::int64_t count, const Body& body) {
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>;
+  Kokkos::parallel_for(label, lightweight(Policy(exec, 0, count)), body);
+}
+
+/// A count that an earlier kernel wrote, with a bound that the host knows.
+struct DeviceCount {
+  const int* value;
+  std::int64_t bound;
+};
+
+template <class Body>
+struct UpToCount {
+  const int* count;
+  Body body;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
+    if (i < *count) body(static_cast<int>(i));
+  }
+};
+
+/// Calls `body(i)` for i in [0, *count.value) without waiting for the device. The cost may differ
+/// widely from one i to the next.
+template <class Space, class Body>
+void for_each_index(const char* label, const Space& exec, DeviceCount count, const Body& body) {
+  if constexpr (runs_on_host<Space>) {
+    using Policy =
+        Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;
+    Kokkos::parallel_for(label, Policy(exec, 0, *count.value, Kokkos::ChunkSize(64)), body);
+  } else {
+    for_each_index(label, exec, count.bound, UpToCount<Body>{count.value, body});
+  }
+}
+
+}  // namespace sagitta::detail

@@ -1,0 +1,98 @@
+#include <algorithm>
+#include <exception>
+#include <sagitta/error.hpp>
+#include <sagitta/workspace.hpp>
+#include <string>
+
+namespace sagitta {
+namespace {
+
+std::size_t round_up(std::size_t bytes) {
+  constexpr std::size_t alignment = 256;
+  return (bytes + alignment - 1) / alignment * alignment;
+}
+
+template <class Space>
+bool same_queue([[maybe_unused]] const Space& a, [[maybe_unused]] const Space& b) {
+  if constexpr (runs_on_host<Space>) {
+    return true;  // host kernels have ended when their launch returns
+  } else {
+    return a.cuda_stream() == b.cuda_stream();
+  }
+}
+
+}  // namespace
+
+template <class Space>
+Workspace<Space>::Workspace(const Space& exec)
+    : exec_(exec),
+      mailbox_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace::mailbox"),
+               mailbox_bytes) {}
+
+template <class Space>
+Workspace<Space>::~Workspace() {
+  detail::wait_for(exec_, "sagitta::workspace::release");
+}
+
+template <class Space>
+std::size_t Workspace<Space>::capacity() const {
+  std::size_t bytes = block_.size();
+  for (const Block& block : overflow_) bytes += block.size();
+  return bytes;
+}
+
+template <class Space>
+typename Workspace<Space>::Block Workspace<Space>::allocate(std::size_t bytes) const {
+  try {
+    return Block(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace"), bytes);
+  } catch (const std::exception&) {
+    throw Error("out of memory: the workspace holds " + std::to_string(capacity()) +
+                " bytes and needs " + std::to_string(bytes) + " more");
+  }
+}
+
+template <class Space>
+void* Workspace<Space>::take(std::size_t bytes) {
+  bytes = round_up(bytes);
+  void* memory = nullptr;
+  if (used_ + bytes <= block_.size()) {
+    memory = block_.data() + used_;
+  } else {
+    memory = overflow_.emplace_back(allocate(bytes)).data();
+  }
+  used_ += bytes;
+  peak_ = std::max(peak_, used_);
+  return memory;
+}
+
+template <class Space>
+void Workspace<Space>::open(const Space& exec) {
+  if (!same_queue(exec, exec_)) detail::wait_for(exec_, "sagitta::workspace::change_instance");
+  if (depth_ == 0) exec_ = exec;
+  ++depth_;
+}
+
+template <class Space>
+void Workspace<Space>::close(std::size_t used, std::size_t overflow_blocks) noexcept {
+  used_ = used;
+  --depth_;
+  if (overflow_.size() > overflow_blocks) {
+    detail::wait_for(exec_, "sagitta::workspace::grow");
+    overflow_.resize(overflow_blocks);
+  }
+  if (depth_ > 0 || peak_ <= block_.size()) return;
+
+  // Growing by at least an eighth keeps slowly rising inputs from allocating on every call.
+  const std::size_t bytes = std::max(peak_, round_up(block_.size() + block_.size() / 8));
+  block_ = Block();
+  try {
+    block_ = allocate(bytes);
+  } catch (const Error&) {
+    peak_ = 0;  // this call has its result; the next one asks again and reports a failure
+  }
+}
+
+#define SAGITTA_INSTANTIATE(Space) template class Workspace<Space>;
+SAGITTA_FOR_EACH_SPACE(SAGITTA_INSTANTIATE)
+
+}  // namespace sagitta
