@@ -31,6 +31,14 @@ template <class Space>
 inline constexpr bool runs_on_host =
     std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
+template <class Space>
+inline constexpr bool runs_on_one_thread = false;
+
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr bool runs_on_one_thread<Kokkos::Serial> = true;
+#endif
+
 namespace detail {
 
 template <class Ignored, class... Spaces>

@@ -1,0 +1,172 @@
+#pragma once
+
+// Every warp intrinsic and memory-order instruction lives here. Lanes are threads that run in
+// step: 32 consecutive threads of a team on a GPU, and one thread alone on the host. All lanes
+// must reach a collective together.
+
+#include <Kokkos_Core.hpp>
+#include <bit>
+#include <cstdint>
+#include <sagitta/scalar.hpp>
+#include <sagitta/spaces.hpp>
+#include <thread>
+
+#if defined(__CUDA_ARCH__)
+#define SAGITTA_DEVICE_OR_HOST(on_device, on_host) on_device
+#define SAGITTA_UNROLL _Pragma("unroll")
+#else
+#define SAGITTA_DEVICE_OR_HOST(on_device, on_host) on_host
+#define SAGITTA_UNROLL
+#endif
+
+namespace sagitta::detail {
+
+/// The width in a kernel of `Space`, for launch sizes and array bounds.
+template <class Space>
+inline constexpr int lane_count = runs_on_host<Space> ? 1 : 32;
+
+KOKKOS_FORCEINLINE_FUNCTION int popcount(std::uint32_t x) {
+  return SAGITTA_DEVICE_OR_HOST(__popc(x), std::popcount(x));
+}
+
+/// 32 for 0.
+KOKKOS_FORCEINLINE_FUNCTION int leading_zeros(std::uint32_t x) {
+  return SAGITTA_DEVICE_OR_HOST(__clz(static_cast<int>(x)), std::countl_zero(x));
+}
+
+/// 32 for 0.
+KOKKOS_FORCEINLINE_FUNCTION int trailing_zeros(std::uint32_t x) {
+  return SAGITTA_DEVICE_OR_HOST(__clz(static_cast<int>(__brev(x))), std::countr_zero(x));
+}
+
+namespace lanes {
+
+inline constexpr std::uint32_t everyone = 0xFFFFFFFFU;
+
+/// The width where this code is running.
+KOKKOS_FORCEINLINE_FUNCTION constexpr int width() { return SAGITTA_DEVICE_OR_HOST(32, 1); }
+
+KOKKOS_FORCEINLINE_FUNCTION int index() {
+  int lane = 0;
+#if defined(__CUDA_ARCH__)
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+#endif
+  return lane;
+}
+
+/// The mask of the lanes before this one.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t below() { return (1U << index()) - 1; }
+
+/// Waits for all lanes and makes their writes visible to one another.
+KOKKOS_FORCEINLINE_FUNCTION void sync() { SAGITTA_DEVICE_OR_HOST(__syncwarp(), ); }
+
+/// The mask of the lanes that pass true.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t ballot(bool vote) {
+  return SAGITTA_DEVICE_OR_HOST(__ballot_sync(everyone, vote), vote ? 1U : 0U);
+}
+
+KOKKOS_FORCEINLINE_FUNCTION bool any(bool vote) {
+  return SAGITTA_DEVICE_OR_HOST(__any_sync(everyone, vote) != 0, vote);
+}
+
+/// The number that lane `source` passes.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T shuffle(T value, [[maybe_unused]] int source) {
+  return SAGITTA_DEVICE_OR_HOST(__shfl_sync(everyone, value, source), value);
+}
+
+/// The number of the lane `distance` below, or this lane's own where there is none.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T shuffle_up(T value, [[maybe_unused]] int distance) {
+  return SAGITTA_DEVICE_OR_HOST(__shfl_up_sync(everyone, value, distance), value);
+}
+
+/// The number of lane `index() ^ mask`.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T shuffle_xor(T value, [[maybe_unused]] int mask) {
+  return SAGITTA_DEVICE_OR_HOST(__shfl_xor_sync(everyone, value, mask), value);
+}
+
+/// Joins neighbours pairwise, then pairs of pairs, and gives every lane the result.
+template <class T, class Join>
+KOKKOS_FORCEINLINE_FUNCTION T reduce(T value, Join join) {
+  SAGITTA_UNROLL
+  for (int mask = 1; mask < width(); mask *= 2) value = join(value, shuffle_xor(value, mask));
+  return value;
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T sum(T value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 4) {
+    return __reduce_add_sync(everyone, value);
+  } else
+#endif
+    return reduce(value, [](T a, T b) { return a + b; });
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T least(T value) {
+  return reduce(value, [](T a, T b) { return min(a, b); });
+}
+
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T greatest(T value) {
+  return reduce(value, [](T a, T b) { return max(a, b); });
+}
+
+/// The sum over this lane and those before it.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T inclusive_sum(T value) {
+  SAGITTA_UNROLL
+  for (int distance = 1; distance < width(); distance *= 2) {
+    const T earlier = shuffle_up(value, distance);
+    if (index() >= distance) value += earlier;
+  }
+  return value;
+}
+
+}  // namespace lanes
+
+/// Orders this thread's earlier memory accesses before its later ones, as all teams see them.
+KOKKOS_FORCEINLINE_FUNCTION void memory_fence() {
+  SAGITTA_DEVICE_OR_HOST(__threadfence(), __atomic_thread_fence(__ATOMIC_SEQ_CST));
+}
+
+/// Reads, in one piece and past any cache, an integer in global memory that another team writes.
+template <std::integral T>
+KOKKOS_FORCEINLINE_FUNCTION T load_relaxed(const T* source) {
+  static_assert(sizeof(T) == 4 || sizeof(T) == 8);
+#if defined(__CUDA_ARCH__)
+  T value;
+  if constexpr (sizeof(T) == 4) {
+    asm volatile("ld.relaxed.gpu.b32 %0, [%1];" : "=r"(value) : "l"(source) : "memory");
+  } else {
+    asm volatile("ld.relaxed.gpu.b64 %0, [%1];" : "=l"(value) : "l"(source) : "memory");
+  }
+  return value;
+#else
+  return __atomic_load_n(source, __ATOMIC_RELAXED);
+#endif
+}
+
+template <std::integral T>
+KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(T* target, std::type_identity_t<T> value) {
+  static_assert(sizeof(T) == 4 || sizeof(T) == 8);
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(T) == 4) {
+    asm volatile("st.relaxed.gpu.b32 [%0], %1;" ::"l"(target), "r"(value) : "memory");
+  } else {
+    asm volatile("st.relaxed.gpu.b64 [%0], %1;" ::"l"(target), "l"(value) : "memory");
+  }
+#else
+  __atomic_store_n(target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Belongs in every loop that waits for another team, whose host thread may need this core.
+KOKKOS_FORCEINLINE_FUNCTION void let_others_run() {
+  SAGITTA_DEVICE_OR_HOST(, std::this_thread::yield());
+}
+
+}  // namespace sagitta::detail
