@@ -1,1 +1,1 @@
-add_library(sagitta_io INTERFACE)
+add_subdirectory(io)

@@ -1,0 +1,37 @@
+# Files, detectors, simulation and scoring. Nothing here includes Kokkos, so the device compiler
+# never sees these packages. All but zlib are compiled in, which lets a binary move between machines.
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(SAGITTA_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(SAGITTA_CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(SAGITTA_CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+sagitta_add_library(sagitta_io ${sources})
+add_library(sagitta::io ALIAS sagitta_io)
+target_include_directories(sagitta_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(sagitta_io SYSTEM PRIVATE
+  ${SAGITTA_TOML_INCLUDE_DIR} ${SAGITTA_CSV_INCLUDE_DIR})
+target_link_libraries(sagitta_io
+  PUBLIC sagitta_base
+  PRIVATE FastFloat::fast_float fmt::fmt-header-only ZLIB::ZLIB ${SAGITTA_CSV_LIBRARY})
+
+# Sets `result` to a C++ string_view literal with a file's text; editing the file reconfigures.
+function(sagitta_text_literal result path)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  set(${result} "R\"embedded(${text})embedded\"sv" PARENT_SCOPE)
+endfunction()
+
+file(GLOB detector_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/app/detectors/*.toml)
+list(LENGTH detector_files detector_count)
+set(detectors "")
+foreach(path IN LISTS detector_files)
+  get_filename_component(name ${path} NAME_WE)
+  sagitta_text_literal(literal ${path})
+  string(APPEND detectors "BuiltinDetector{\"${name}\"sv, ${literal}},\n")
+endforeach()
+
+configure_file(src/embedded.cpp.in embedded.cpp @ONLY)
+target_sources(sagitta_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
