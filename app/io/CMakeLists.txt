@@ -11,11 +11,17 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 sagitta_add_library(sagitta_io ${sources})
 add_library(sagitta::io ALIAS sagitta_io)
 target_include_directories(sagitta_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(sagitta_io PRIVATE src)
 target_include_directories(sagitta_io SYSTEM PRIVATE
   ${SAGITTA_TOML_INCLUDE_DIR} ${SAGITTA_CSV_INCLUDE_DIR})
 target_link_libraries(sagitta_io
   PUBLIC sagitta_base
   PRIVATE FastFloat::fast_float fmt::fmt-header-only ZLIB::ZLIB ${SAGITTA_CSV_LIBRARY})
+
+# A seed gives the same event whatever the target processor: no product may fuse into a sum, which
+# GCC's vectoriser does even when contraction is off.
+set_source_files_properties(src/simulate.cpp src/trajectory.cpp PROPERTIES
+  COMPILE_OPTIONS "-ffp-contract=off;-fno-tree-vectorize;-fno-tree-slp-vectorize")
 
 # Sets `result` to a C++ string_view literal with a file's text; editing the file reconfigures.
 function(sagitta_text_literal result path)
@@ -33,5 +39,7 @@ foreach(path IN LISTS detector_files)
   string(APPEND detectors "BuiltinDetector{\"${name}\"sv, ${literal}},\n")
 endforeach()
 
+sagitta_text_literal(display_page ${CMAKE_CURRENT_SOURCE_DIR}/pages/display.html)
+sagitta_text_literal(score_page ${CMAKE_CURRENT_SOURCE_DIR}/pages/score.html)
 configure_file(src/embedded.cpp.in embedded.cpp @ONLY)
 target_sources(sagitta_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)

@@ -94,6 +94,14 @@ void check_writable(const std::string& path, const std::string& target) {
 OutputFile::OutputFile(std::string path, std::string target)
     : path_(std::move(path)), target_(std::move(target)), buffer_(buffer_bytes) {}
 
+OutputFile::OutputFile(OutputFile&& other) noexcept
+    : path_(std::move(other.path_)),
+      target_(std::move(other.target_)),
+      temporary_(std::exchange(other.temporary_, {})),
+      stream_(std::exchange(other.stream_, nullptr)),
+      buffer_(std::move(other.buffer_)),
+      used_(std::exchange(other.used_, 0)) {}
+
 OutputFile::~OutputFile() {
   if (stream_ != nullptr) gzclose(stream_);
   if (!temporary_.empty()) unlink(temporary_.c_str());
@@ -128,7 +136,8 @@ void OutputFile::close() {
   if (gzclose(std::exchange(stream_, nullptr)) != Z_OK) fail(path_);
 }
 
-void commit(const std::vector<OutputFile*>& files) {
+void commit(std::vector<OutputFile*> files) {
+  std::erase(files, nullptr);
   for (OutputFile* file : files) file->close();
   for (OutputFile* file : files) {
     if (file->temporary_.empty()) continue;

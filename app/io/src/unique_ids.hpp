@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <sagitta/io/text_file.hpp>
+#include <sagitta/io/table_reader.hpp>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace sagitta::io {
+
+/// The ids read so far, with their lines.
+struct IdColumn {
+  std::vector<std::int64_t> values;
+  std::vector<std::int64_t> lines;
+
+  std::int64_t read(const TableReader& table, int column) {
+    lines.push_back(table.line());
+    return values.emplace_back(table.get<std::int64_t>(column));
+  }
+};
 
 /// Throws a FileError for the first line whose id an earlier line has.
 inline void require_unique(const std::string& path, const std::string& column,

@@ -27,8 +27,7 @@ namespace sagitta::io {
 /// A name that ends in .gz is compressed. Every failure is a FileError.
 class OutputFile {
  public:
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
+  OutputFile(OutputFile&& other) noexcept;
   ~OutputFile();
 
   void write(std::string_view text);
@@ -47,7 +46,7 @@ class OutputFile {
 
  private:
   friend class Outputs;
-  friend void commit(const std::vector<OutputFile*>& files);
+  friend void commit(std::vector<OutputFile*> files);
   static constexpr std::size_t buffer_bytes = std::size_t{1} << 18;
 
   OutputFile(std::string path, std::string target);
@@ -64,8 +63,8 @@ class OutputFile {
   std::size_t used_ = 0;
 };
 
-/// Finishes all the files and only then puts each in its place.
-void commit(const std::vector<OutputFile*>& files);
+/// Finishes all the files and only then puts each in its place. Null entries are skipped.
+void commit(std::vector<OutputFile*> files);
 
 /// Opens the outputs of one command.
 class Outputs {

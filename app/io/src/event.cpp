@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+#include <sagitta/io/event.hpp>
+#include <sagitta/io/table_reader.hpp>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "unique_ids.hpp"
+
+namespace sagitta::io {
+namespace {
+
+std::vector<Particle> read_particles(const std::string& path) {
+  std::vector<Particle> particles;
+  IdColumn ids;
+  TableReader table(path, {"particle_id", "px", "py", "pz"});
+  while (table.next()) {
+    particles.push_back({.id = ids.read(table, 0),
+                         .px = table.get<float>(1),
+                         .py = table.get<float>(2),
+                         .pz = table.get<float>(3)});
+    if (particles.back().id == 0) table.fail("particle_id is 0, which stands for noise");
+  }
+  require_unique(path, "particle_id", ids.values, ids.lines);
+  return particles;
+}
+
+}  // namespace
+
+double Particle::pt() const { return std::hypot(double{px}, double{py}); }
+
+double Particle::eta() const { return pz == 0 ? 0 : std::asinh(pz / pt()); }
+
+std::string event_file(const std::string& prefix, const std::string& kind) {
+  const std::string plain = prefix + "-" + kind + ".csv";
+  std::error_code ignored;
+  const bool zipped =
+      !std::filesystem::exists(plain, ignored) && std::filesystem::exists(plain + ".gz", ignored);
+  return zipped ? plain + ".gz" : plain;
+}
+
+Truth read_truth(const std::string& truth_path, const std::string& particles_path) {
+  TableReader table(truth_path, {"hit_id", "particle_id"});
+  const int weight = table.add_optional("weight");
+  Truth truth{.hits = {}, .particles = read_particles(particles_path)};
+  std::unordered_set<std::int64_t> known{0};
+  for (const Particle& particle : truth.particles) known.insert(particle.id);
+
+  IdColumn ids;
+  while (table.next()) {
+    TrueHit hit{.hit_id = ids.read(table, 0), .particle_id = table.get<std::int64_t>(1)};
+    hit.weight = weight >= 0 ? table.get<double>(weight) : hit.particle_id != 0;
+    if (hit.weight < 0) table.fail("weight is negative");
+    if (!known.contains(hit.particle_id)) {
+      table.fail(fmt::format("particle_id {} is not in {}", hit.particle_id, particles_path));
+    }
+    truth.hits.push_back(hit);
+  }
+  require_unique(truth_path, "hit_id", ids.values, ids.lines);
+  return truth;
+}
+
+std::vector<std::int64_t> read_tracks(const std::string& path, const Truth& truth) {
+  std::unordered_map<std::int64_t, std::size_t> rows(truth.hits.size());
+  for (std::size_t i = 0; i < truth.hits.size(); ++i) rows.emplace(truth.hits[i].hit_id, i);
+
+  std::vector<std::int64_t> tracks(truth.hits.size());
+  IdColumn ids;
+  TableReader table(path, {"hit_id", "track_id"});
+  while (table.next()) {
+    const auto row = rows.find(ids.read(table, 0));
+    if (row == rows.end()) {
+      table.fail(fmt::format("hit_id {} is not in the truth; are these another event's tracks?",
+                             ids.values.back()));
+    }
+    tracks[row->second] = table.get<std::int64_t>(1);
+  }
+  require_unique(path, "hit_id", ids.values, ids.lines);
+  return tracks;
+}
+
+void write_hits(OutputFile& file, const HitTable& hits, const Detector& detector) {
+  constexpr int module_id = 1;  // a layer is not divided into modules
+  file.write("hit_id,x,y,z,volume_id,layer_id,module_id\n");
+  for (std::size_t i = 0; i < hits.id.size(); ++i) {
+    const Layer& layer = detector.layers[hits.layer[i]];
+    file.write_row(hits.id[i], hits.x[i], hits.y[i], hits.z[i], layer.volume_id, layer.layer_id,
+                   module_id);
+  }
+}
+
+void write_true_hits(OutputFile& file, std::span<const TrueHit> hits) {
+  file.write("hit_id,particle_id,tx,ty,tz,tpx,tpy,tpz,weight\n");
+  for (const TrueHit& h : hits) {
+    file.write_row(h.hit_id, h.particle_id, h.x, h.y, h.z, h.px, h.py, h.pz, h.weight);
+  }
+}
+
+void write_particles(OutputFile& file, std::span<const Particle> particles) {
+  file.write("particle_id,particle_type,vx,vy,vz,px,py,pz,q,nhits\n");
+  for (const Particle& p : particles) {
+    file.write_row(p.id, p.type, p.vx, p.vy, p.vz, p.px, p.py, p.pz, p.charge, p.hit_count);
+  }
+}
+
+void write_tracks(OutputFile& file, const HitTable& hits, std::span<const int> labels) {
+  file.write("hit_id,track_id\n");
+  for (std::size_t i = 0; i < hits.id.size(); ++i) file.write_row(hits.id[i], labels[i]);
+}
+
+}  // namespace sagitta::io
