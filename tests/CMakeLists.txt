@@ -8,5 +8,14 @@ target_include_directories(sagitta_tests PRIVATE .)
 target_link_libraries(sagitta_tests PRIVATE sagitta sagitta_reference sagitta_io GTest::gmock)
 sagitta_enable_warnings(sagitta_tests)
 
-# A CUDA build cannot start without a GPU, so tests are listed when they run, not when they build.
-gtest_discover_tests(sagitta_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+# Files named *command_test.cpp run the command, which they find beside sagitta_tests.
+if(sources MATCHES "command_test\\.cpp")
+  add_dependencies(sagitta_tests sagitta_command)
+endif()
+
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  # Starting CUDA takes longer than most tests do, so they all share one process.
+  add_test(NAME sagitta_tests COMMAND sagitta_tests)
+else()
+  gtest_discover_tests(sagitta_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endif()
