@@ -7,6 +7,22 @@
 namespace sagitta {
 namespace {
 
+constexpr std::size_t largest_request = std::size_t{1} << 56;
+constexpr std::size_t kept_signal_bytes = std::size_t{128} << 10;
+
+/// Signals carry a 30-bit call number, so they are cleared before one could come round again.
+constexpr std::uint32_t uses_between_clearings = 1U << 29;
+
+template <class Space>
+void clear(const Space& exec, void* memory, std::size_t bytes) {
+  if constexpr (runs_on_host<Space>) {
+    std::fill_n(static_cast<char*>(memory), bytes, 0);
+  } else {
+    using Bytes = Kokkos::View<char*, typename Space::memory_space, Kokkos::MemoryUnmanaged>;
+    Kokkos::deep_copy(exec, Bytes(static_cast<char*>(memory), bytes), 0);
+  }
+}
+
 std::size_t round_up(std::size_t bytes) {
   constexpr std::size_t alignment = 256;
   return (bytes + alignment - 1) / alignment * alignment;
@@ -27,7 +43,9 @@ template <class Space>
 Workspace<Space>::Workspace(const Space& exec)
     : exec_(exec),
       mailbox_(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace::mailbox"),
-               mailbox_bytes) {}
+               2 * mailbox_bytes) {
+  if constexpr (!runs_on_host<Space>) signals_ = allocate(kept_signal_bytes);
+}
 
 template <class Space>
 Workspace<Space>::~Workspace() {
@@ -52,8 +70,11 @@ typename Workspace<Space>::Block Workspace<Space>::allocate(std::size_t bytes) c
 }
 
 template <class Space>
-void* Workspace<Space>::take(std::size_t bytes) {
-  bytes = round_up(bytes);
+void* Workspace<Space>::take(std::int64_t count, std::size_t element_bytes) {
+  if (static_cast<std::size_t>(count) > largest_request / element_bytes) {
+    throw Error("the workspace cannot hold " + std::to_string(count) + " elements");
+  }
+  const std::size_t bytes = round_up(static_cast<std::size_t>(count) * element_bytes);
   void* memory = nullptr;
   if (used_ + bytes <= block_.size()) {
     memory = block_.data() + used_;
@@ -66,8 +87,23 @@ void* Workspace<Space>::take(std::size_t bytes) {
 }
 
 template <class Space>
+std::uint64_t* Workspace<Space>::signals(std::int64_t count) {
+  const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(std::uint64_t);
+  if (bytes > signals_.size()) {
+    void* memory = take(count, sizeof(std::uint64_t));
+    clear(exec_, memory, bytes);
+    return static_cast<std::uint64_t*>(memory);
+  }
+  if (signal_uses_++ % uses_between_clearings == 0) clear(exec_, signals_.data(), signals_.size());
+  return reinterpret_cast<std::uint64_t*>(signals_.data());
+}
+
+template <class Space>
 void Workspace<Space>::open(const Space& exec) {
-  if (!same_queue(exec, exec_)) detail::wait_for(exec_, "sagitta::workspace::change_instance");
+  if (!same_queue(exec, exec_)) {
+    if (depth_ > 0) throw Error("the workspace is in use by a call on another instance");
+    detail::wait_for(exec_, "sagitta::workspace::change_instance");
+  }
   if (depth_ == 0) exec_ = exec;
   ++depth_;
 }
@@ -84,6 +120,7 @@ void Workspace<Space>::close(std::size_t used, std::size_t overflow_blocks) noex
 
   // Growing by at least an eighth keeps slowly rising inputs from allocating on every call.
   const std::size_t bytes = std::max(peak_, round_up(block_.size() + block_.size() / 8));
+  detail::wait_for(exec_, "sagitta::workspace::grow");
   block_ = Block();
   try {
     block_ = allocate(bytes);

@@ -6,6 +6,7 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <sagitta/spaces.hpp>
+#include <type_traits>
 
 namespace sagitta::detail {
 
@@ -22,6 +23,24 @@ template <class Space, class Body>
 void for_each_index(const char* label, const Space& exec, std::int64_t count, const Body& body) {
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>;
   Kokkos::parallel_for(label, lightweight(Policy(exec, 0, count)), body);
+}
+
+constexpr std::int64_t divide_up(std::int64_t count, std::int64_t by) {
+  return (count + by - 1) / by;
+}
+
+template <class T>
+struct Fill {
+  T* values;
+  T value;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const { values[i] = value; }
+};
+
+/// Queues setting `count` contiguous elements to `value`.
+template <class Space, class T>
+void fill(const char* label, const Space& exec, T* values, std::int64_t count,
+          std::type_identity_t<T> value) {
+  for_each_index(label, exec, count, Fill<T>{values, value});
 }
 
 /// A count that an earlier kernel wrote, with a bound that the host knows.

@@ -42,4 +42,25 @@ class Span {
   std::int64_t stride_ = 1;
 };
 
+/// Where a kernel of `Space` leaves one value: a rank-0 View, a pointer that it can write
+/// through, or nowhere.
+template <class T, class Space>
+class Slot {
+ public:
+  Slot(T* data = nullptr) : data_(data) {}
+
+  template <class... Properties>
+  Slot(const Kokkos::View<Properties...>& view) : data_(view.data()) {
+    using View = Kokkos::View<Properties...>;
+    static_assert(static_cast<int>(View::rank) == 0, "A single result goes to a rank-0 View");
+    static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
+                  "This View's memory cannot be reached from the execution space of the call");
+  }
+
+  [[nodiscard]] T* data() const { return data_; }
+
+ private:
+  T* data_;
+};
+
 }  // namespace sagitta

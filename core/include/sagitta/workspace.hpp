@@ -22,7 +22,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   ~Workspace();
 
-  /// Bytes held in the memory of `Space`.
+  /// Bytes of scratch held in the memory of `Space`. A GPU holds a fixed 128 KiB besides.
   [[nodiscard]] std::size_t capacity() const;
 
  private:
@@ -31,7 +31,8 @@ class Workspace {
   static constexpr std::size_t mailbox_bytes = 256;
 
   Block allocate(std::size_t bytes) const;
-  void* take(std::size_t bytes);
+  void* take(std::int64_t count, std::size_t element_bytes);
+  std::uint64_t* signals(std::int64_t count);
   void open(const Space& exec);
   void close(std::size_t used, std::size_t overflow_blocks) noexcept;
 
@@ -39,6 +40,8 @@ class Workspace {
   Block block_;
   std::vector<Block> overflow_;  // what did not fit; merged into block_ when the call ends
   Kokkos::View<std::byte*, typename detail::MailboxMemory<Space>::Type> mailbox_;
+  Block signals_;
+  std::uint32_t signal_uses_ = 0;
   std::size_t used_ = 0;
   std::size_t peak_ = 0;
   int depth_ = 0;
@@ -57,10 +60,10 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() { work_.close(used_, overflow_blocks_); }
 
-  /// Uninitialised memory for `count` elements, aligned to 256 bytes on a GPU and 64 on the host.
+  /// Uninitialised memory for `count` elements, aligned to 128 bytes on a GPU and 64 on the host.
   template <class T>
   [[nodiscard]] T* take(std::int64_t count) {
-    return static_cast<T*>(work_.take(static_cast<std::size_t>(count) * sizeof(T)));
+    return static_cast<T*>(work_.take(count, sizeof(T)));
   }
 
   /// How many elements `take` could hand out without growing the workspace.
@@ -78,6 +81,18 @@ class Scratch {
     return reinterpret_cast<T*>(work_.mailbox_.data());
   }
 
+  /// A second such record, for a value that is read at once; it leaves the mailbox as it is.
+  template <class T>
+  [[nodiscard]] T* reply() const {
+    static_assert(sizeof(T) <= Workspace<Space>::mailbox_bytes);
+    return reinterpret_cast<T*>(work_.mailbox_.data() + Workspace<Space>::mailbox_bytes);
+  }
+
+  /// `count` words for teams to signal through. Each is zero, or as the last user left it: users
+  /// return counters to zero and tag all else with the call (see detail/tile_chain.hpp). That
+  /// spares a GPU the launch that would clear them.
+  [[nodiscard]] std::uint64_t* signals(std::int64_t count) { return work_.signals(count); }
+
   /// Waits for this call's instance, and no other.
   void wait(const char* label) const { detail::wait_for(work_.exec_, label); }
 
@@ -87,6 +102,20 @@ class Scratch {
   std::size_t used_;
   std::size_t overflow_blocks_;
 };
+
+namespace detail {
+
+/// Calls `queue(T* result)`, waits for the instance, and returns what the kernels left there.
+template <class T, class Space, class Queue>
+T await_result(const char* label, const Space& exec, Workspace<Space>& work, Queue queue) {
+  const Scratch scratch(exec, work);
+  T* result = scratch.template reply<T>();
+  queue(result);
+  scratch.wait(label);
+  return *result;
+}
+
+}  // namespace detail
 
 #define SAGITTA_DECLARE_WORKSPACE(Space) extern template class Workspace<Space>;
 SAGITTA_FOR_EACH_SPACE(SAGITTA_DECLARE_WORKSPACE)

@@ -69,6 +69,27 @@ KOKKOS_FORCEINLINE_FUNCTION bool any(bool vote) {
   return SAGITTA_DEVICE_OR_HOST(__any_sync(everyone, vote) != 0, vote);
 }
 
+/// The mask of the lanes whose byte equals this lane's.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t peers([[maybe_unused]] std::uint32_t byte) {
+#if defined(__CUDA_ARCH__)
+  // A vote for each bit is several times faster than the match instruction.
+  std::uint32_t same = everyone;
+#pragma unroll
+  for (int bit = 0; bit < 8; ++bit) {
+    std::uint32_t agree;
+    asm volatile(
+        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
+        "  @!set not.b32 %0, %0; }"
+        : "=r"(agree)
+        : "r"(byte & (1U << bit)));
+    same &= agree;
+  }
+  return same;
+#else
+  return 1;
+#endif
+}
+
 /// The number that lane `source` passes.
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION T shuffle(T value, [[maybe_unused]] int source) {
@@ -126,7 +147,38 @@ KOKKOS_FORCEINLINE_FUNCTION T inclusive_sum(T value) {
   return value;
 }
 
+/// Replaces N shared numbers by their exclusive sums, and gives every lane the total.
+template <int N, class T>
+KOKKOS_FORCEINLINE_FUNCTION T exclusive_scan(T* values) {
+  constexpr int each = (N + width() - 1) / width();
+  const int first = index() * each;
+  T own = 0;
+  for (int k = 0; k < each; ++k) own += first + k < N ? values[first + k] : 0;
+  const T inclusive = inclusive_sum(own);
+  T running = inclusive - own;
+  for (int k = 0; k < each && first + k < N; ++k) {
+    const T value = values[first + k];
+    values[first + k] = running;
+    running += value;
+  }
+  return shuffle(inclusive, width() - 1);
+}
+
 }  // namespace lanes
+
+/// Tells the compiler that `memory` is level-0 team scratch, which has faster instructions.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION T* in_team_scratch(T* memory) {
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(__isShared(memory));
+#endif
+  return memory;
+}
+
+/// Adds one to a counter that only this team uses. A host team must be one thread.
+KOKKOS_FORCEINLINE_FUNCTION void count_in_team(std::uint32_t* counter) {
+  SAGITTA_DEVICE_OR_HOST(atomicAdd(counter, 1U), ++*counter);
+}
 
 /// Orders this thread's earlier memory accesses before its later ones, as all teams see them.
 KOKKOS_FORCEINLINE_FUNCTION void memory_fence() {
