@@ -7,6 +7,7 @@
 #include <exception>
 #include <sagitta/spaces.hpp>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace sagitta::bench {
@@ -31,15 +32,27 @@ void add(const std::string& job, const std::string& input, std::string_view back
   benchmark::RegisterBenchmark(name.c_str(), guarded)->UseRealTime()->Unit(benchmark::kMicrosecond);
 }
 
+struct NothingToRestore {
+  void operator()() const {}
+};
+
 /// Warms `call` up, then times it with its final fence. Adds the median as `median_us`.
-template <class Space, class Call>
-void time_calls(benchmark::State& state, const Space& exec, Call call) {
+/// `restore` runs untimed before each call, for calls that use up their input.
+template <class Space, class Restore, class Call>
+void time_calls(benchmark::State& state, const Space& exec, Restore restore, Call call) {
   using Clock = std::chrono::steady_clock;
+  restore();
   call();
   exec.fence();
   std::vector<double> times;
   times.reserve(state.max_iterations);
   for ([[maybe_unused]] auto iteration : state) {
+    if constexpr (!std::is_same_v<Restore, NothingToRestore>) {
+      state.PauseTiming();
+      restore();
+      exec.fence();
+      state.ResumeTiming();
+    }
     const auto start = Clock::now();
     call();
     exec.fence();
@@ -48,6 +61,11 @@ void time_calls(benchmark::State& state, const Space& exec, Call call) {
   const auto middle = times.begin() + std::ssize(times) / 2;
   std::nth_element(times.begin(), middle, times.end());
   state.counters["median_us"] = *middle;
+}
+
+template <class Space, class Call>
+void time_calls(benchmark::State& state, const Space& exec, Call call) {
+  time_calls(state, exec, NothingToRestore{}, call);
 }
 
 }  // namespace sagitta::bench
