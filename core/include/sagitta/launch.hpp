@@ -52,22 +52,29 @@ struct DeviceCount {
 template <class Body>
 struct UpToCount {
   const int* count;
+  int threads;
   Body body;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
-    if (i < *count) body(static_cast<int>(i));
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int thread) const {
+    const std::int64_t end = *count;
+    for (std::int64_t i = thread; i < end; i += threads) body(static_cast<int>(i));
   }
 };
 
 /// Calls `body(i)` for i in [0, *count.value) without waiting for the device. The cost may differ
-/// widely from one i to the next.
-template <class Space, class Body>
+/// widely from one i to the next. Small blocks spread a short range over a whole GPU.
+template <int BlockSize = 128, class Space, class Body>
 void for_each_index(const char* label, const Space& exec, DeviceCount count, const Body& body) {
   if constexpr (runs_on_host<Space>) {
     using Policy =
         Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;
-    Kokkos::parallel_for(label, Policy(exec, 0, *count.value, Kokkos::ChunkSize(64)), body);
+    Kokkos::parallel_for(label, Policy(exec, 0, *count.value, Kokkos::ChunkSize(128)), body);
   } else {
-    for_each_index(label, exec, count.bound, UpToCount<Body>{count.value, body});
+    using Policy =
+        Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::LaunchBounds<BlockSize>>;
+    constexpr std::int64_t most_threads = 2048 * BlockSize;  // the bound may be far too high
+    const auto threads = static_cast<int>(count.bound < most_threads ? count.bound : most_threads);
+    Kokkos::parallel_for(label, lightweight(Policy(exec, 0, threads)),
+                         UpToCount<Body>{count.value, threads, body});
   }
 }
 
