@@ -37,20 +37,6 @@ class Random {
   std::mt19937_64 engine_;
 };
 
-void check(const SimulationOptions& options) {
-  const auto require = [](bool holds, const std::string& rule) {
-    if (!holds) throw Error("cannot simulate: " + rule);
-  };
-  require(options.particles >= 0 && options.particles <= max_simulated_particles,
-          fmt::format("particles must be from 0 to {}", max_simulated_particles));
-  require(options.min_pt >= 1e-3 && options.min_pt <= options.max_pt && options.max_pt <= 1e6,
-          "min_pt and max_pt must be in order, from 0.001 to 1e6");
-  require(options.pt_scale > 0 && std::isfinite(options.pt_scale), "pt_scale must be above 0");
-  require(options.min_eta >= -10 && options.min_eta <= options.max_eta && options.max_eta <= 10,
-          "min_eta and max_eta must be in order, from -10 to 10");
-  require(options.noise >= 0 && options.noise < 1, "noise must be at least 0 and below 1");
-}
-
 void check_hit_count(double count) {
   if (count <= max_simulated_hits) return;
   throw Error(fmt::format("cannot simulate: the event would pass the limit of {} hits",
@@ -171,12 +157,13 @@ class Simulation {
     if (!covers(layer, v_of(layer, motion.position))) return;
     const double sense = motion.depth_rate(layer.shape) < 0 ? -1 : 1;
     const bool leaves_hits = random_.chance(layer.efficiency);
+    double support = layer.support;
     for (const double offset : draw_module_offsets(layer, leaves_hits)) {
       const auto there = propagator_.move_to(motion, layer.shape, layer.position + sense * offset);
       if (!there || !covers(layer, v_of(layer, there->position))) continue;
       motion = *there;
       if (leaves_hits) measure(index, particle_id, motion);
-      scatter(layer, motion);
+      cross_material(layer, layer.material + std::exchange(support, 0), motion);
     }
     motion = propagator_.move_to(motion, layer.shape, layer.position).value_or(motion);
   }
@@ -193,9 +180,9 @@ class Simulation {
   }
 
   /// Highland's formula gives the width of the kink in each of two planes.
-  void scatter(const Layer& layer, Motion& motion) {
-    if (layer.material == 0) return;
-    const double thickness = layer.material / std::abs(motion.depth_rate(layer.shape));
+  void cross_material(const Layer& layer, double material, Motion& motion) {
+    if (material == 0) return;
+    const double thickness = material / std::abs(motion.depth_rate(layer.shape));
     const double p = 1 / std::abs(motion.charge_over_momentum);
     const double beta = p / std::sqrt(p * p + pion_mass * pion_mass);
     const double width =
@@ -205,6 +192,9 @@ class Simulation {
     const double kink_across = random_.normal(width);
     const double kink_along = random_.normal(width);
     motion.direction = (motion.direction + kink_across * across + kink_along * along).unit();
+    // Ionisation grows as 1 / β², and dp = dE / β. The cap stands for a particle about to stop.
+    const double lost = std::min(detector_.energy_loss * thickness / (beta * beta * beta), 0.5 * p);
+    motion.charge_over_momentum *= p / (p - lost);
   }
 
   /// Each layer gets noise in proportion to its real hits, evenly in azimuth and v.
@@ -248,8 +238,22 @@ class Simulation {
 
 }  // namespace
 
+void validate(const SimulationOptions& options) {
+  const auto require = [](bool holds, const char* key, const std::string& rule) {
+    if (!holds) throw SettingError(key, rule);
+  };
+  require(options.particles >= 0 && options.particles <= max_simulated_particles, "particles",
+          fmt::format("must be from 0 to {}", max_simulated_particles));
+  require(options.min_pt >= 1e-3 && options.min_pt <= options.max_pt && options.max_pt <= 1e6,
+          "min_pt", "and max_pt must be in order, from 0.001 to 1e6");
+  require(options.pt_scale > 0 && std::isfinite(options.pt_scale), "pt_scale", "must be above 0");
+  require(options.min_eta >= -10 && options.min_eta <= options.max_eta && options.max_eta <= 10,
+          "min_eta", "and max_eta must be in order, from -10 to 10");
+  require(options.noise >= 0 && options.noise < 1, "noise", "must be at least 0 and below 1");
+}
+
 SimulatedEvent simulate(const Detector& detector, const SimulationOptions& options) {
-  check(options);
+  validate(options);
   return Simulation(detector, options).run();
 }
 

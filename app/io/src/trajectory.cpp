@@ -94,7 +94,8 @@ bool Propagator::has_left(const Motion& motion) const {
   return r > max_r_ + longest_step || has_left_in_z;
 }
 
-Vector Propagator::field_at(const Vector& position) const {
+Vector Propagator::field_at(const Vector& point) const {
+  const Vector position = point + Vector{-field_.centre_x, -field_.centre_y, -field_.centre_z};
   const double r = position.transverse();
   const auto in_r = grid_cell(r / field_.max_r, field_.r_points);
   const auto in_z = grid_cell((position.z - field_.min_z) / (double{field_.max_z} - field_.min_z),

@@ -79,7 +79,7 @@ class Propagator {
   static const Surface* first_between(const std::vector<Surface>& surfaces, double from, double to);
   const Surface* advance(Motion& motion, double& r, double& z) const;
   [[nodiscard]] bool has_left(const Motion& motion) const;
-  [[nodiscard]] Vector field_at(const Vector& position) const;
+  [[nodiscard]] Vector field_at(const Vector& point) const;
   [[nodiscard]] double step_length(const Motion& motion) const;
   [[nodiscard]] Motion step(const Motion& motion, double length) const;
 

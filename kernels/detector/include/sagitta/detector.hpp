@@ -2,13 +2,18 @@
 
 // A detector as plain data. Units are mm, GeV and tesla.
 
+#include <sagitta/error.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace sagitta {
 
 /// GeV per tesla and mm: pT = this · B · radius.
 inline constexpr float momentum_per_field_and_radius = 2.99792458e-4F;
+
+inline constexpr int max_layers = 1024;
+inline constexpr int max_passes = 256;
 
 enum class Shape { cylinder, disc };
 
@@ -24,13 +29,15 @@ struct Layer {
   float max_v = 0;
   float resolution_u = 0;
   float resolution_v = 0;
-  float material = 0;        ///< Radiation lengths at normal incidence, for each hit or hole.
+  float material = 0;        ///< Radiation lengths of one module, at normal incidence.
+  float support = 0;         ///< Further radiation lengths, met once for each crossing.
   float efficiency = 0.99F;  ///< The chance that a crossing leaves a hit.
   float overlap = 0;         ///< The chance that a hit has a further one on an overlapping module.
 };
 
 /// An axially symmetric field on a regular grid from r = 0, read by bilinear interpolation and
-/// constant beyond its edges. Values are at [z_index * r_points + r_index].
+/// constant beyond its edges. r and z count from the magnet's centre.
+/// Values are at [z_index * r_points + r_index].
 struct FieldTable {
   int r_points = 2;
   int z_points = 2;
@@ -39,6 +46,9 @@ struct FieldTable {
   float max_z = 1;
   std::vector<float> bz;
   std::vector<float> br;
+  float centre_x = 0;
+  float centre_y = 0;
+  float centre_z = 0;
 
   static FieldTable uniform(float tesla) {
     return {.bz = std::vector<float>(4, tesla), .br = std::vector<float>(4, 0)};
@@ -55,12 +65,32 @@ struct BeamSpot {
 struct LayerPair {
   int inner = 0;
   int outer = 0;
+
+  bool operator==(const LayerPair&) const = default;
+};
+
+/// What one pass looks for, and how sure it must be. Scores are natural logs of the odds that
+/// hits come from one particle and not from chance.
+struct PassCuts {
+  float min_pt = 0.5F;
+  float max_z0 = 250;        ///< How far along the beam a seed may point.
+  float impact = 0.1F;       ///< The expected spread of seeds' distances from the beam line.
+  float scattering = 1;      ///< Scales scattering angles; above 1 for slow, heavy particles.
+  float max_link_chi2 = 12;  ///< For the two kinks between linked doublets.
+  float min_seed_score = 0;
+  bool thin_chains = true;        ///< Of overlapping seeds in one chain, follows only the best.
+  float max_hit_chi2 = 20;        ///< For a hit's distance from the predicted track.
+  int max_holes = 2;              ///< Following stops after this many layers running without a hit.
+  float min_outward_score = -10;  ///< What a seed must gain beyond its last hit.
+  int min_layers = 3;
+  float min_score = 10;
+  int max_shared = 1;  ///< A track is dropped when better ones took more of its hits than this.
 };
 
 /// One round of seeding, following and resolving on the hits that are still unused.
 struct Pass {
   std::vector<LayerPair> pairs;
-  float min_pt = 0.5F;
+  PassCuts cuts;
 };
 
 struct Detector {
@@ -68,10 +98,30 @@ struct Detector {
   std::vector<Layer> layers;
   FieldTable field = FieldTable::uniform(2);
   BeamSpot beam;
+  float energy_loss = 0;  ///< GeV that a fast particle loses in one radiation length.
   std::vector<Pass> passes;
 };
 
-/// Throws an Error that names the first impossible value.
+/// An impossible value in a detector. The message reads "KEY PROBLEM".
+class SettingError : public Error {
+ public:
+  SettingError(std::string key, std::string problem)
+      : Error(key + " " + problem), key_(std::move(key)), problem_(std::move(problem)) {}
+
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] const std::string& problem() const { return problem_; }
+
+ private:
+  std::string key_;
+  std::string problem_;
+};
+
+/// Each throws a SettingError for the first impossible value.
 void validate(const Detector& detector);
+void validate(const Layer& layer);
+void validate(const FieldTable& field);
+void validate(const BeamSpot& beam);
+void validate(const Pass& pass);
+void validate_energy_loss(float energy_loss);
 
 }  // namespace sagitta

@@ -1,30 +1,35 @@
 #pragma once
 
+#include <cstdint>
 #include <sagitta/buffer.hpp>
 #include <sagitta/detector.hpp>
-#include <sagitta/span.hpp>
+#include <sagitta/hits.hpp>
+#include <sagitta/track_fit.hpp>
 #include <sagitta/workspace.hpp>
 #include <type_traits>
 
 namespace sagitta {
 
-template <class Space>
-struct Hits {
-  Span<const float, Space> x;
-  Span<const float, Space> y;
-  Span<const float, Space> z;
-  Span<const int, Space> layer;  ///< Index into Detector::layers.
-};
-
-/// An event's tracks. It owns its memory, which lies in that of `Space`.
+/// An event's tracks, in the order of their lowest hit index. It owns its memory, which lies in
+/// that of `Space`.
 template <class Space>
 struct Tracks {
-  Buffer<int, Space> labels;  ///< For each hit: 1 + the index of its track, or 0 if it is unused.
   int count = 0;
+  Buffer<int, Space> labels;  ///< For each hit: 1 + the index of its track, or 0 if it is unused.
+  /// Track t has hits[offsets[t]] up to hits[offsets[t + 1]], in the order of flight.
+  Buffer<int, Space> offsets;
+  Buffer<int, Space> hits;
+  Buffer<TrackFit, Space> fits;
+
+  /// The work that all passes did, which sets the time taken.
+  std::int64_t doublets_tried = 0;
+  std::int64_t seeds_followed = 0;
 };
 
-/// Finds the tracks of one event and puts them in `tracks`, reusing its capacity.
-/// A bad hit throws an ElementError for the field "x", "y", "z" or "layer".
+/// Finds and fits the tracks of one event, and puts them in `tracks`, reusing its capacity. Once
+/// the workspace is warm it waits for the instance only once, at the end.
+/// A bad hit throws an ElementError for the field "x", "y", "z" or "layer", and an event that is
+/// too crowded an Error. Either leaves `tracks` empty.
 template <class Space>
 void reconstruct(const Space& exec, Workspace<Space>& work,
                  const std::type_identity_t<Hits<Space>>& hits, const Detector& detector,

@@ -22,6 +22,9 @@ struct SimulationOptions {
   double noise = 0.15;  ///< The share of all hits that no particle made.
 };
 
+/// Throws a SettingError for the first impossible option.
+void validate(const SimulationOptions& options);
+
 /// `truth.hits[i]` belongs to row i of `hits`.
 struct SimulatedEvent {
   HitTable hits;
@@ -29,7 +32,7 @@ struct SimulatedEvent {
 };
 
 /// Sends charged pions from the beam spot through the field and the layers, until each leaves the
-/// detector or turns back towards the beam. They scatter but lose no energy. The rows are
+/// detector or turns back towards the beam. They scatter and lose energy. The rows are
 /// shuffled, and the same options give the same event. Impossible options throw an Error.
 SimulatedEvent simulate(const Detector& detector, const SimulationOptions& options = {});
 

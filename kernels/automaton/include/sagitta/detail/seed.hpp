@@ -1,0 +1,22 @@
+#pragma once
+
+#include <sagitta/detail/real.hpp>
+
+namespace sagitta::detail {
+
+/// Three hits that start a track. A pass has at most one seed for each middle hit.
+struct Seed {
+  int inner;
+  int middle;
+  int outer;
+  Real curvature;
+  Real curvature_variance;
+};
+
+/// Seeds in no particular order, with their number on the device.
+struct Seeds {
+  Seed* values;
+  int* count;
+};
+
+}  // namespace sagitta::detail

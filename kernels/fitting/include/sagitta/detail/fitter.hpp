@@ -1,0 +1,175 @@
+#pragma once
+
+// Fits one track: a first filter outward finds the momentum, and a second comes back from the
+// last hit to the beam line.
+
+#include <sagitta/detail/navigation.hpp>
+#include <sagitta/detail/ranking.hpp>
+#include <sagitta/detail/track_start.hpp>
+#include <sagitta/track_fit.hpp>
+
+namespace sagitta::detail {
+
+/// Puts hit indices in the order of flight: by distance from the beam line at the innermost hit.
+KOKKOS_INLINE_FUNCTION void order_along_track(const Hit* by_index, int* hits, int count,
+                                              Rank* keys) {
+  Rank innermost = 0;
+  for (int k = 0; k < count; ++k)
+    innermost = max(innermost, rank_of(-by_index[hits[k]].r, hits[k]));
+  if (count == 0) return;
+  const Real z = by_index[index_of(innermost)].z;
+  for (int k = 0; k < count; ++k) {
+    const Hit& hit = by_index[hits[k]];
+    keys[k] = rank_of(-(square(hit.r) + square(hit.z - z)), hits[k]);
+  }
+  // Shell's sort: short, in place, and quick for both ten hits and thousands.
+  for (int gap = count / 3 | 1;; gap = gap / 3 | 1) {
+    for (int k = gap; k < count; ++k) {
+      const Rank key = keys[k];
+      int place = k;
+      for (; place >= gap && keys[place - gap] < key; place -= gap) keys[place] = keys[place - gap];
+      keys[place] = key;
+    }
+    if (gap == 1) break;
+  }
+  for (int k = 0; k < count; ++k) hits[k] = index_of(keys[k]);
+}
+
+class Fitter {
+ public:
+  /// `hits` are in the order of flight.
+  KOKKOS_FORCEINLINE_FUNCTION Fitter(const Geometry& geometry, const Hit* by_index, const int* hits,
+                                     int count)
+      : geometry_(geometry), by_index_(by_index), hits_(hits), count_(count) {}
+
+  KOKKOS_FORCEINLINE_FUNCTION TrackFit fit() {
+    if (count_ < 3) return failure(FitStatus::too_few_hits);
+    start();
+    // Out over the hits, back over them, and on to the beam line, in one loop for the GPU's sake.
+    for (int step = 0;; ++step) {
+      const bool outward = step < count_;
+      const bool last = step == 2 * count_;
+      const Hit& target = hit(outward ? step : max(2 * count_ - 1 - step, 0));
+      if (step == count_) turn_back();
+      travel(last ? Vec2{0, 0} : target.xy, last ? -1 : target.layer, outward ? 1 : -1);
+      if (last) return result();
+      take(target, outward ? 1 : -1, step + 1 == count_);
+    }
+  }
+
+ private:
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Hit& hit(int k) const {
+    return by_index_[hits_[k]];
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static TrackFit failure(FitStatus status) {
+    TrackFit fit{};
+    fit.status = status;
+    return fit;
+  }
+
+  /// From the circle through the first hit, the last, and the one farthest from both.
+  KOKKOS_FORCEINLINE_FUNCTION void start() {
+    const Hit& first = hit(0);
+    const Hit& last = hit(count_ - 1);
+    int middle = 1;
+    Real widest = 0;
+    for (int k = 1; k + 1 < count_; ++k) {
+      const Vec2 before = hit(k).xy - first.xy;
+      const Vec2 after = last.xy - hit(k).xy;
+      const Real room = min(dot(before, before), dot(after, after));
+      if (room > widest) middle = k, widest = room;
+    }
+    const Vec2 before = hit(middle).xy - first.xy;
+    const Vec2 after = last.xy - hit(middle).xy;
+    const Real lever = length(before) * length(after);
+    const Real curvature = 2 * cross(before, after) / (lever * length(before + after));
+    const Surface& surface = geometry_.layers[last.layer];
+    const Real measured =
+        400 * max(surface.variance_u, surface.is_disc ? surface.variance_v : 0) / square(lever);
+    track_ =
+        start_track(geometry_, first, hit(middle), curvature, measured + square(0.1F * curvature));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void turn_back() {
+    track_.covariance = Covariance::diagonal(widened_variances(track_, 200));
+    chi2_ = 0;
+    layer_ = -1;
+  }
+
+  /// Goes to the closest approach to a point, through the material of any layers on the way.
+  KOKKOS_FORCEINLINE_FUNCTION void travel(Vec2 point, int layer, int sense) {
+    const bool may_cross = layer_ >= 0 && layer_ != layer;
+    Navigator navigator;
+    if (may_cross) navigator = Navigator(geometry_, track_, geometry_.layers[layer_], sense);
+    for (;;) {
+      const Real path = path_to_point(track_, point);
+      const NextLayer next = may_cross ? navigator.next(geometry_, track_) : NextLayer{-1, 0};
+      const bool crosses = next.layer >= 0 && next.layer != layer && abs(next.path) < abs(path);
+      propagate(track_, geometry_.field, crosses ? next.path : path);
+      if (!crosses) return;
+      const Surface& surface = geometry_.layers[next.layer];
+      const Real v = surface.is_disc ? length(track_.xy) : track_.z;
+      if (v < surface.min_v || v > surface.max_v) continue;
+      cross_material(track_, geometry_, surface, 1, surface.support, static_cast<float>(sense), 1);
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void take(const Hit& target, int sense, bool turns_here) {
+    const Surface& surface = geometry_.layers[target.layer];
+    const Residual residual(track_, target, surface);
+    chi2_ += residual.chi2();
+    update(track_, residual);
+    // What happens after the last hit is unseen, but the way back undoes its energy loss.
+    const Real support = target.layer == layer_ && !turns_here ? 0 : surface.support;
+    cross_material(track_, geometry_, surface, 1, support, static_cast<float>(sense), 1);
+    layer_ = target.layer;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION TrackFit result() {
+    const Real d0 = cross(track_.direction, track_.xy);
+    const Real slope = track_.slope;
+    const Real sin2 = 1 / track_.stretch_squared();
+    const Real sine = sqrt(sin2);
+    const Real q_over_p = track_.q_over_pt * sine;
+    const Real curvature = track_.curvature();
+    const Real path_per_turn = -d0 / (1 + curvature * d0);  // turning the track moves the perigee
+    transform(track_.covariance, [&](const ParameterVector& v) SAGITTA_INLINE_LAMBDA {
+      const Real path = path_per_turn * v[at_phi];
+      return ParameterVector{{v[at_offset], v[at_z] + slope * path, v[at_phi] + curvature * path,
+                              -sin2 * v[at_slope],
+                              sine * v[at_q_over_pt] - q_over_p * slope * sin2 * v[at_slope]}};
+    });
+
+    TrackFit fit{.d0 = d0.value,
+                 .z0 = track_.z.value,
+                 .phi = atan2(track_.direction.y, track_.direction.x).value,
+                 .theta = atan2(1, slope).value,
+                 .q_over_p = q_over_p.value,
+                 .covariance = {},
+                 .chi2 = chi2_.value,
+                 .ndf = 2 * count_ - parameter_count,
+                 .status = FitStatus::ok};
+    Real everything = d0 + track_.z + q_over_p + slope + chi2_;
+    for (int k = 0; k < 15; ++k) {
+      fit.covariance[k] = track_.covariance.lower[k].value;
+      everything += fit.covariance[k];
+    }
+    bool sound = is_finite(everything.value);
+    for_each_parameter([&](int i) SAGITTA_INLINE_LAMBDA { sound &= track_.covariance(i, i) > 0; });
+    if (!sound) return failure(FitStatus::singular);
+    if (square(q_over_p) < track_.covariance(at_q_over_pt, at_q_over_pt))
+      fit.status = FitStatus::straight;
+    return fit;
+  }
+
+  const Geometry& geometry_;
+  const Hit* by_index_;
+  const int* hits_;
+  int count_;
+  TrackState track_{};
+  Real chi2_ = 0;
+  int layer_ = -1;  ///< Of the last hit taken.
+};
+
+}  // namespace sagitta::detail

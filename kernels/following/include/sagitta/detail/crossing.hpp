@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sagitta/detail/kalman.hpp>
+
+namespace sagitta::detail {
+
+/// Where a track that has been brought near a layer passes through it.
+struct Crossing {
+  Window window;  ///< Holds every hit within `sigmas` of the track.
+  bool inside;    ///< The most likely point is on the layer.
+  bool certain;   ///< It is so far from the edges that a missing hit counts as a hole.
+
+  KOKKOS_FORCEINLINE_FUNCTION Crossing(const TrackState& track, const Surface& surface,
+                                       Real sigmas) {
+    const Real r = length(track.xy);
+    const Real inverse_r = 1 / r;
+    const Real cosine = max(dot(track.xy, track.direction) * inverse_r, least_incidence);
+    const Real sine = cross(track.xy, track.direction) * inverse_r;
+    const Real across = sqrt(track.covariance(at_offset, at_offset) + surface.variance_u);
+    const Real along = sqrt(track.covariance(at_z, at_z));
+
+    // Modules lie at any depth in the layer, so the path to a hit is uncertain too.
+    const Real path_per_depth = 1 / (surface.is_disc ? track.slope : cosine);
+    const Real path = (surface.position - (surface.is_disc ? track.z : r)) * path_per_depth;
+    const Real depth_error = surface.is_disc ? along : across * abs(sine);
+    const Real path_error = depth_error * abs(path_per_depth);
+    const Real path_reach = surface.half_thickness * abs(path_per_depth);
+    const Real v_per_path = surface.is_disc ? cosine : track.slope;
+    const Real v = (surface.is_disc ? r : track.z) + v_per_path * path;
+    const Real v_error = sqrt(square(surface.is_disc ? across * sine : along) +
+                              square(v_per_path * path_error) + surface.variance_v);
+    const Real v_reach = abs(v_per_path) * path_reach;
+    const Real u_reach =
+        sigmas * (across * cosine + path_error * abs(sine)) + path_reach * abs(sine);
+
+    const Real half_v = v_reach + sigmas * v_error;
+    window = Window::around(azimuth_of(track.xy + path * track.direction),
+                            min(u_reach * inverse_r, 0.5F), v - half_v, v + half_v);
+    const Real from_edge = min(v - surface.min_v, surface.max_v - v);
+    inside = from_edge > 0;
+    certain = from_edge > v_reach + v_error;
+  }
+};
+
+}  // namespace sagitta::detail

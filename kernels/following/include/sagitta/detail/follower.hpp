@@ -1,0 +1,203 @@
+#pragma once
+
+// Grows one seed into a candidate. A Kalman filter goes outward to find where the track ends, then
+// comes back from there and chooses every hit afresh, now knowing the momentum, so that it meets
+// the crowded inner layers with its narrowest windows.
+
+#include <sagitta/detail/claimant.hpp>
+#include <sagitta/detail/crossing.hpp>
+#include <sagitta/detail/navigation.hpp>
+#include <sagitta/detail/seed.hpp>
+#include <sagitta/detail/track_score.hpp>
+#include <sagitta/detail/track_start.hpp>
+
+namespace sagitta::detail {
+
+/// `Search` gives `hit(index)`, `occupancy()` and `for_each_hit(layer, surface, window, visit)`
+/// over the unused hits.
+template <class Search>
+class Follower {
+ public:
+  /// `hits` has room for Geometry::most_hits indices.
+  KOKKOS_FORCEINLINE_FUNCTION Follower(const Search& search, const Geometry& geometry,
+                                       const PassCuts& cuts, int* hits)
+      : search_(search), geometry_(geometry), cuts_(cuts), hits_(hits) {}
+
+  /// The candidate has no hits if it fails the cuts.
+  KOKKOS_FORCEINLINE_FUNCTION Claimant follow(const Seed& seed) {
+    track_ = start_track(geometry_, search_.hit(seed.inner), search_.hit(seed.middle),
+                         seed.curvature, seed.curvature_variance);
+    int given = seed.inner;  // the hit to take next without a search
+    // One loop serves both legs, so GPU threads on different legs still run together.
+    for (;;) {
+      const bool going = advance(given);
+      if (given != none && !going) return {};
+      given = sense_ < 0 || layers_ >= 3 ? none : (layers_ == 1 ? seed.middle : seed.outer);
+      if (going) continue;
+      if (sense_ < 0) return judge(seed);
+      if (!is_promising()) return {};
+      given = turn_back();
+    }
+  }
+
+ private:
+  static constexpr int none = -1;
+  /// Two hits of one particle on one layer are on different modules, so their depths differ.
+  static constexpr float least_depth_gap = 0.1F;
+
+  /// The outermost hit that is worth keeping, and the track there.
+  struct End {
+    Trajectory track;
+    ParameterVector variances;
+    Real score;
+    Real holes_beyond;
+    int hit;
+    int layers;
+  };
+
+  /// Goes to the next layer and takes its hits. False when the leg is over.
+  KOKKOS_FORCEINLINE_FUNCTION bool advance(int given) {
+    NextLayer next{};
+    if (given != none) {
+      const Hit& hit = search_.hit(given);
+      next = {hit.layer, path_to_point(track_, hit.xy)};
+    } else {
+      next = navigator_.next(geometry_, track_);
+      if (next.layer < 0) return false;
+    }
+    propagate(track_, geometry_.field, next.path);
+    const Surface& surface = geometry_.layers[next.layer];
+    const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
+    const Real hole = crossing.certain ? surface.hole_score : -0.7F;
+    const int found = take_hits(next.layer, crossing.window, given, hole);
+    if (given != none) {
+      if (found == 0) return false;
+      navigator_ = Navigator(geometry_, track_, surface, sense_);
+    }
+
+    if (found > 0) {
+      ++layers_;
+      score_ += recent_holes_;
+      recent_holes_ = 0;
+      holes_running_ = 0;
+      if (sense_ > 0) note_end(hits_[count_ - found]);
+    } else if (crossing.inside) {
+      recent_holes_ += hole;
+      if (sense_ > 0) end_.holes_beyond += hole;
+      if (crossing.certain && ++holes_running_ > cuts_.max_holes) return false;
+    }
+    if (found > 0 || crossing.inside) {
+      cross_material(track_, geometry_, surface, static_cast<float>(max(found, 1)), surface.support,
+                     static_cast<float>(sense_), cuts_.scattering);
+    }
+    return true;
+  }
+
+  /// Takes the likeliest hit, if it beats a hole, and then those on overlapping modules.
+  KOKKOS_FORCEINLINE_FUNCTION int take_hits(int layer, const Window& window, int given, Real hole) {
+    const Surface& surface = geometry_.layers[layer];
+    const int room = min(surface.most_hits, geometry_.most_hits - count_);
+    Real overlap_scatter = 0;
+    Real first_path = 0;
+    int found = 0;
+    for (int others = 1; found < room && others > 0; ++found) {
+      const auto residual_of = [&](const Hit& hit) SAGITTA_INLINE_LAMBDA {
+        Residual residual(track_, hit, surface);
+        residual.allow_scatter(track_, overlap_scatter, residual.path - first_path);
+        return residual;
+      };
+      const bool is_given = found == 0 && given != none;
+      int best = given;
+      if (!is_given) {
+        Rank best_rank = 0;
+        others = -1;
+        search_.for_each_hit(layer, surface, window, [&](const Hit& hit) SAGITTA_INLINE_LAMBDA {
+          if (shares_module(hit, surface, found)) return;
+          const Real chi2 = residual_of(hit).chi2();
+          if (!(chi2 <= cuts_.max_hit_chi2)) return;
+          ++others;
+          best_rank = max(best_rank, rank_of(-chi2, hit.index));
+        });
+        if (best_rank == 0) break;
+        best = index_of(best_rank);
+      }
+
+      const Hit& hit = search_.hit(best);
+      const Residual residual = residual_of(hit);
+      const Real chi2 = residual.chi2();
+      const Real score =
+          hit_score(residual, chi2, found == 0 ? surface.efficiency : surface.overlap,
+                    search_.occupancy().density(hit, surface));
+      if (!(is_given ? chi2 <= 2 * cuts_.max_hit_chi2 : score > (found == 0 ? hole : 0))) break;
+      update(track_, residual);
+      score_ += score;
+      hits_[count_++] = best;
+      if (found == 0 && others > 0) {
+        first_path = residual.path;
+        overlap_scatter = module_scatter(track_, surface);
+      }
+    }
+    return found;
+  }
+
+  /// Whether a hit is on the module of one of the last `found` hits.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool shares_module(const Hit& hit,
+                                                               const Surface& surface,
+                                                               int found) const {
+    bool shares = false;
+    for (int k = count_ - found; k < count_; ++k) {
+      shares |=
+          abs(depth_of(hit, surface) - depth_of(search_.hit(hits_[k]), surface)) < least_depth_gap;
+    }
+    return shares;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void note_end(int hit) {
+    if (layers_ == 3) score_ = 0;  // the seed's own hits were judged by the seeder
+    constexpr float tolerated_drop = 1.5F;
+    if (layers_ > 3 && score_ < end_.score - tolerated_drop) {
+      end_.holes_beyond += stop_score;
+    } else {
+      end_ = {track_, widened_variances(track_, 30), score_, 0, hit, layers_};
+    }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_promising() const {
+    return end_.score + max(end_.holes_beyond, stop_score) >= cuts_.min_outward_score;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION int turn_back() {
+    track_ = {end_.track, Covariance::diagonal(end_.variances)};
+    score_ = start_score(end_.variances) + max(end_.holes_beyond, stop_score);
+    recent_holes_ = 0;
+    sense_ = -1;
+    count_ = 0;
+    layers_ = 0;
+    return end_.hit;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Claimant judge(const Seed& seed) {
+    if (layers_ < cuts_.min_layers) return {};
+    propagate(track_, geometry_.field, path_to_point(track_, {0, 0}));
+    const Real score = score_ + origin_score(track_, geometry_, recent_holes_);
+    if (!(score >= cuts_.min_score && is_finite(score.value))) return {};
+    return {rank_of(score, seed.middle), count_, min(cuts_.max_shared, count_ - 3)};
+  }
+
+  const Search& search_;
+  const Geometry& geometry_;
+  const PassCuts& cuts_;
+  int* hits_;
+
+  TrackState track_{};
+  Navigator navigator_;
+  End end_{};
+  Real score_ = 0;
+  Real recent_holes_ = 0;  ///< Their score, since the last hit.
+  int holes_running_ = 0;
+  int sense_ = 1;
+  int count_ = 0;
+  int layers_ = 0;
+};
+
+}  // namespace sagitta::detail

@@ -1,0 +1,168 @@
+#include "support/command.hpp"
+
+#include <gmock/gmock.h>
+
+#include <sagitta/io/event.hpp>
+#include <sagitta/io/score.hpp>
+#include <sagitta/spaces.hpp>
+
+namespace sagitta {
+namespace {
+
+using test::Outcome;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+const std::string header = "hit_id,x,y,z,volume_id,layer_id\n";
+const std::string one_hit = header + "7,32,0,0,8,2\n";
+const std::string reconstruct = "sagitta reconstruct --detector trackml ";
+
+class Command : public testing::Test {
+ protected:
+  Outcome run(const std::string& script) { return test::run_in(folder, script); }
+
+  /// Returns what the script printed.
+  std::string succeed(const std::string& script) {
+    const Outcome outcome = run(script);
+    EXPECT_EQ(outcome.status, 0) << script;
+    EXPECT_EQ(outcome.err, "") << script;
+    return outcome.out;
+  }
+
+  /// One line with `message`, a failing status, and no change to the folder.
+  void expect_refusal(const std::string& script, const std::string& message, int status = 1) {
+    folder.write("out.csv", "earlier");
+    const auto names = folder.names();
+    const Outcome outcome = run(script);
+    EXPECT_EQ(outcome.status, status) << script;
+    EXPECT_THAT(outcome.err, StartsWith("sagitta: " + message));
+    EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;
+    EXPECT_EQ(folder.read("out.csv"), "earlier");
+    EXPECT_EQ(folder.names(), names);
+  }
+
+  void expect_bad_hits(const std::string& text, const std::string& message) {
+    folder.write("hits.csv", text);
+    expect_refusal(reconstruct + "hits.csv -o out.csv --display out.html", message);
+  }
+
+  test::Folder folder;
+};
+
+TEST_F(Command, RefusesAMissingFile) {
+  expect_refusal(reconstruct + "no.csv -o out.csv", "no.csv: cannot open: No such file");
+  expect_refusal("sagitta score no out.csv", "no-truth.csv: cannot open: No such file");
+}
+
+TEST_F(Command, RefusesAMissingColumn) {
+  expect_bad_hits("hit_id,x,y,volume_id,layer_id\n", "hits.csv:1: the header has no column z");
+}
+
+TEST_F(Command, RefusesAnUnknownLayer) {
+  expect_bad_hits(
+      one_hit + "8,32,0,0,8,99\n",
+      "hits.csv:3: the detector 'trackml' has no layer with volume_id 8 and layer_id 99");
+}
+
+TEST_F(Command, RefusesARepeatedHitId) {
+  expect_bad_hits(one_hit + "3,0,32,0,8,2\n\n7,32,0,1,8,2\n3,32,0,2,8,2\n",
+                  "hits.csv:5: hit_id 7 is repeated from line 2");
+}
+
+TEST_F(Command, RefusesValuesThatAreNotFinite) {
+  expect_bad_hits(one_hit + "8,NaN,0,0,8,2\n", "hits.csv:3: x is 'NaN', which is not finite");
+  expect_bad_hits(one_hit + "8,32,-inf,0,8,2\n", "hits.csv:3: y is '-inf', which is not finite");
+  expect_bad_hits(one_hit + "8,32,0,1e39,8,2\n", "hits.csv:3: z is '1e39', which is too large");
+}
+
+TEST_F(Command, RefusesBadOutputsBeforeReading) {
+  expect_refusal(reconstruct + "no.csv -o no/out.csv", "no/out.csv: cannot write");
+  expect_refusal(reconstruct + "out.csv -o out.csv",
+                 "out.csv: writing it would overwrite the input");
+  expect_refusal(reconstruct + "no.csv -o out.csv --display out.csv", "out.csv: two outputs");
+  expect_refusal(reconstruct + "a.csv b.csv -o out.csv", "out.csv: cannot make this folder");
+}
+
+TEST_F(Command, RefusesABadCommandLine) {
+  const std::string simulate = "sagitta simulate --detector trackml -o e ";
+  expect_refusal("sagitta reconstruct a.csv -o out.csv", "--detector is required", 2);
+  expect_refusal(reconstruct + "a.csv -o ''", "--output: the path is empty", 2);
+  expect_refusal(simulate + "--backend hip", "--backend: this build has no back end 'hip'", 2);
+  expect_refusal(simulate + "--seed -1", "--seed is '-1', which is not a whole number", 2);
+  expect_refusal(simulate + "--noise 2", "noise must be");
+}
+
+TEST_F(Command, AFailedWriteLeavesNothingBehind) {
+  folder.write("e-hits.csv", "earlier");
+  expect_refusal("ulimit -f 8; sagitta simulate --detector trackml --particles 100 -o e",
+                 "e-hits.csv: cannot write: File too large");
+  EXPECT_EQ(folder.read("e-hits.csv"), "earlier");
+}
+
+TEST_F(Command, NoHitsOrOneHitIsNoError) {
+  folder.write("none.csv", header);
+  folder.write("one.csv", one_hit);
+  succeed(reconstruct + "none.csv one.csv -o out --display out");
+  EXPECT_EQ(folder.read("out/none-tracks.csv"), "hit_id,track_id\n");
+  EXPECT_EQ(folder.read("out/one-tracks.csv"), "hit_id,track_id\n7,0\n");
+  EXPECT_THAT(folder.read("out/one-display.html"), HasSubstr("<canvas"));
+}
+
+TEST_F(Command, ReadsAPipeAndAppendsToStandardOutput) {
+  folder.write("one.csv", one_hit);
+  folder.write("log", "earlier\n");
+  succeed("cat one.csv | " + reconstruct + "/dev/stdin -o /dev/stdout >> log");
+  EXPECT_EQ(folder.read("log"), "earlier\nhit_id,track_id\n7,0\n");
+}
+
+TEST_F(Command, ABadEventIsReportedAndTheRestGoOn) {
+  folder.write("a-hits.csv", one_hit);
+  folder.write("b-hits.csv", header + "1,2\n");
+  folder.write("c-hits.csv", one_hit);
+  const Outcome outcome = run(reconstruct + "a-hits.csv b-hits.csv c-hits.csv -o out");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, StartsWith("sagitta: b-hits.csv:2: the row has 2 fields"));
+  EXPECT_THAT(outcome.err, testing::EndsWith("sagitta: 1 of 3 events failed\n"));
+  EXPECT_THAT(folder.names("out"), ElementsAre("a-tracks.csv", "c-tracks.csv"));
+}
+
+TEST_F(Command, EveryBackEndIsListedAndWritesTheSameBytes) {
+  const std::string version = succeed("sagitta --version");
+  succeed("sagitta simulate --detector trackml --particles 300 -o e");
+  std::set<std::string> outputs;
+  EnabledSpaces::for_each([&](auto space) {
+    const std::string name(backend_name<typename decltype(space)::type>());
+    EXPECT_THAT(version, HasSubstr(name));
+    const Outcome outcome = run(reconstruct + "e-hits.csv -o - --timing --backend " + name);
+    EXPECT_THAT(outcome.err, HasSubstr("start " + name));
+    EXPECT_THAT(outcome.out, StartsWith("hit_id,track_id\n1,"));
+    outputs.insert(outcome.out);
+  });
+  EXPECT_EQ(outputs.size(), 1);
+}
+
+TEST_F(Command, TheTruthItselfScoresOne) {
+  succeed("sagitta simulate --detector trackml --particles 200 -o e && gzip e-truth.csv");
+  const std::string out = succeed(
+      "gzip -dc e-truth.csv.gz | sed 1s/particle_id/track_id/ > t.csv && "
+      "sagitta score e t.csv --table --plot p.html");
+  EXPECT_THAT(out, StartsWith("trackml_score   1.0000\nefficiency      1.0000"));
+  EXPECT_THAT(out, HasSubstr("pT in GeV"));
+  EXPECT_THAT(folder.read("p.html"), HasSubstr("<svg"));
+}
+
+TEST_F(Command, TheDemoFindsMostParticles) {
+  EXPECT_THAT(succeed("env -u OMP_PROC_BIND sagitta demo --particles 300 -o d"),
+              HasSubstr("trackml_score"));
+  EXPECT_THAT(folder.names("d"),
+              ElementsAre("event-display.html", "event-hits.csv", "event-particles.csv",
+                          "event-score.html", "event-tracks.csv", "event-truth.csv"));
+  const io::Truth truth =
+      io::read_truth(folder.path("d/event-truth.csv"), folder.path("d/event-particles.csv"));
+  const auto tracks = io::read_tracks(folder.path("d/event-tracks.csv"), truth);
+  EXPECT_GT(io::score(truth, tracks).trackml_score, 0.8);
+}
+
+}  // namespace
+}  // namespace sagitta
