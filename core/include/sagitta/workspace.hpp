@@ -28,7 +28,7 @@ class Workspace {
  private:
   friend class Scratch<Space>;
   using Block = Kokkos::View<std::byte*, typename Space::memory_space>;
-  static constexpr std::size_t mailbox_bytes = 256;
+  static constexpr std::size_t mailbox_bytes = 8192;
 
   Block allocate(std::size_t bytes) const;
   void* take(std::int64_t count, std::size_t element_bytes);
