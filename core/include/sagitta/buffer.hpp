@@ -40,6 +40,7 @@ class Buffer {
   }
   [[nodiscard]] T* data() const { return storage_.data(); }
   [[nodiscard]] std::int64_t size() const { return size_; }
+  [[nodiscard]] std::int64_t capacity() const { return static_cast<std::int64_t>(storage_.size()); }
 
  private:
   View storage_;

@@ -14,9 +14,11 @@
 #if defined(__CUDA_ARCH__)
 #define SAGITTA_DEVICE_OR_HOST(on_device, on_host) on_device
 #define SAGITTA_UNROLL _Pragma("unroll")
+#define SAGITTA_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define SAGITTA_DEVICE_OR_HOST(on_device, on_host) on_host
 #define SAGITTA_UNROLL
+#define SAGITTA_KEEP_ROLLED
 #endif
 
 namespace sagitta::detail {
