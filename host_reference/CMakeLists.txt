@@ -1,8 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
-if(sources)
 sagitta_add_library(sagitta_reference ${sources})
 target_include_directories(sagitta_reference PUBLIC include)
 target_link_libraries(sagitta_reference PUBLIC sagitta)
-else()
-add_library(sagitta_reference INTERFACE)
-endif()

@@ -14,6 +14,7 @@
 // clang-format off
 #define SAGITTA_FOR_EACH_COMMAND(X) \
   X(add_tracking_commands)          \
+  X(add_resolve_command)            \
   /* end of the list */
 // clang-format on
 

@@ -39,6 +39,14 @@ template <>
 inline constexpr bool runs_on_one_thread<Kokkos::Serial> = true;
 #endif
 
+/// Stands for the space of an atomic on memory that one team alone uses, where a team on the host
+/// is one thread.
+template <class Space>
+struct InTeam;
+
+template <class Space>
+inline constexpr bool runs_on_one_thread<InTeam<Space>> = runs_on_host<Space>;
+
 namespace detail {
 
 template <class Ignored, class... Spaces>

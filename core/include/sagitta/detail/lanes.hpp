@@ -218,6 +218,40 @@ KOKKOS_FORCEINLINE_FUNCTION void store_relaxed(T* target, std::type_identity_t<T
 #endif
 }
 
+/// With a later atomic, hands this thread's earlier accesses to a `load_acquire` that sees that
+/// atomic. It is cheaper than `memory_fence`.
+KOKKOS_FORCEINLINE_FUNCTION void release_fence() {
+#if defined(__CUDA_ARCH__)
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+  __atomic_thread_fence(__ATOMIC_RELEASE);
+#endif
+}
+
+/// `load_relaxed` of two neighbouring words in one request. They are aligned to 16 bytes.
+KOKKOS_FORCEINLINE_FUNCTION void load_relaxed_pair(const std::uint64_t* source,
+                                                   std::uint64_t& first, std::uint64_t& second) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("ld.relaxed.gpu.v2.b64 {%0, %1}, [%2];"
+               : "=l"(first), "=l"(second)
+               : "l"(source)
+               : "memory");
+#else
+  first = load_relaxed(source);
+  second = load_relaxed(source + 1);
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int load_acquire(const int* source) {
+#if defined(__CUDA_ARCH__)
+  int value;
+  asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(value) : "l"(source) : "memory");
+  return value;
+#else
+  return __atomic_load_n(source, __ATOMIC_ACQUIRE);
+#endif
+}
+
 /// Belongs in every loop that waits for another team, whose host thread may need this core.
 KOKKOS_FORCEINLINE_FUNCTION void let_others_run() {
   SAGITTA_DEVICE_OR_HOST(, std::this_thread::yield());

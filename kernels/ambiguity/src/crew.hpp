@@ -1,0 +1,132 @@
+#pragma once
+
+// Gives each candidate as many threads as suit its length.
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <bit>
+#include <sagitta/detail/lanes.hpp>
+#include <sagitta/launch.hpp>
+
+#include "graph.hpp"
+
+namespace sagitta::detail::ambiguity {
+
+template <class Space>
+inline constexpr int team_threads = runs_on_host<Space> ? 1 : 512;
+inline constexpr int teams_per_multiprocessor = 2;
+
+template <class Space>
+using CrewPolicy =
+    Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_threads<Space>, teams_per_multiprocessor>>;
+
+/// The threads that visit one candidate together: one thread's vector lanes, or a whole team.
+/// All of them must reach `sync`, `sum` and `greatest` together.
+template <class Space>
+class Crew {
+ public:
+  using Team = typename CrewPolicy<Space>::member_type;
+
+  KOKKOS_FUNCTION Crew(const Team& team, int lanes, bool whole_team)
+      : team_(team), lanes_(lanes), whole_team_(whole_team) {
+    Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) { rank_ = lane; });
+    if (whole_team) rank_ += team.team_rank() * lanes;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int rank() const { return alone ? 0 : rank_; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool leads() const { return rank() == 0; }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int size() const {
+    return alone ? 1 : whole_team_ ? team_.team_size() * lanes_ : lanes_;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void sync() const {
+    if constexpr (!alone) {
+      if (whole_team_) {
+        team_.team_barrier();
+      } else {
+        Kokkos::single(Kokkos::PerThread(team_), [] {});
+      }
+    }
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int sum(int value) const {
+    return reduce<Kokkos::Sum<int>>(value);
+  }
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Key greatest(Key value) const {
+    return reduce<Kokkos::Max<Key>>(value);
+  }
+
+ private:
+  static constexpr bool alone = team_threads<Space> == 1;
+
+  template <class Reducer, class T>
+  KOKKOS_FORCEINLINE_FUNCTION T reduce(T value) const {
+    T result = value;
+    if constexpr (!alone) {
+      Kokkos::parallel_reduce(
+          Kokkos::ThreadVectorRange(team_, lanes_), [&](int, T& part) { part = value; },
+          Reducer(result));
+      if (whole_team_) team_.team_reduce(Reducer(result));
+    }
+    return result;
+  }
+
+  const Team& team_;
+  int lanes_;
+  bool whole_team_;
+  int rank_ = 0;
+};
+
+/// A candidate that takes part, as a visit sees it.
+struct Visited {
+  int index;
+  int begin;
+  int end;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int length() const { return end - begin; }
+};
+
+/// The shape of a launch.
+struct Roster {
+  int teams;
+  int crews;    ///< In a team.
+  int lanes;    ///< In a crew.
+  int longest;  ///< A longer candidate gets a whole team.
+
+  /// Team t takes the candidates from its share's start up to that of team t + 1.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int share_start(const Graph& graph, int team) const {
+    return static_cast<int>(std::int64_t{graph.candidate_count} * team / teams);
+  }
+
+  template <class Space>
+  [[nodiscard]] CrewPolicy<Space> policy(const Space& exec, int extra_teams = 0) const {
+    return CrewPolicy<Space>(exec, teams + extra_teams, crews, lanes);
+  }
+};
+
+/// Crews with about a thread for `ids_per_thread` of a typical candidate, in as many teams as the
+/// device runs at once beside `extra_teams`.
+template <class Space>
+Roster plan_roster(const Space& exec, const Graph& graph, int ids_per_thread, int extra_teams = 0,
+                   int threads = team_threads<Space>) {
+  if constexpr (runs_on_host<Space>) {
+    constexpr int ids_per_host_thread = 8192;  // fewer are not worth the cache lines fought over
+    return {
+        std::min(graph.id_count / ids_per_host_thread + 1, static_cast<int>(exec.concurrency())), 1,
+        1, 1024};
+  } else {
+    const std::int64_t count = std::max(graph.candidate_count, 1);
+    const std::int64_t wanted =
+        divide_up(std::int64_t{graph.id_count} * 5 / 4, count * ids_per_thread);
+    const auto lanes =
+        static_cast<int>(std::bit_ceil(std::min<std::uint64_t>(wanted, lane_count<Space>)));
+    const int crews = threads / lanes;
+    constexpr int most_threads_per_multiprocessor = 2048;
+    const int at_once = exec.concurrency() / most_threads_per_multiprocessor *
+                        teams_per_multiprocessor * team_threads<Space> / threads;
+    const auto teams =
+        std::min<std::int64_t>(divide_up(count, crews), std::max(at_once - extra_teams, 1));
+    return {static_cast<int>(teams), crews, lanes, 32 * ids_per_thread * lanes};
+  }
+}
+
+}  // namespace sagitta::detail::ambiguity
