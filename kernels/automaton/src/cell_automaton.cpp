@@ -28,13 +28,15 @@ struct Automaton {
 
   // For each hit.
   int* cells_end;
-  Rank* best_chain;  ///< Of those that have it in the middle.
+
+  // For each hit and range of curvature.
+  Rank* best_chain;  ///< Of those that have the hit in the middle.
   int* chosen_cell;  ///< The outer cell of that chain.
 
   // For each cell.
   int* inner;
   int* outer;
-  Real* slope;  ///< NaN for two hits that proved to be no cell.
+  CellRules::Summary* summary;
   int* link;
   float* link_score;
   float* outward_score;
@@ -52,6 +54,11 @@ struct Automaton {
       const int layer = pairs.inner_layers[k];
       visit(layer, rules.layer(layer), rules.window(hit, rules.layer(layer)));
     }
+  }
+
+  /// The contest of the chains that have this hit in the middle and curve like this cell.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int contest(int hit, int cell) const {
+    return hit * rules.seeds_per_hit() + rules.range_of(summary[cell].curvature);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Rank chain_rank(int cell) const {
@@ -73,8 +80,10 @@ struct CountCells : Automaton {
                       });
                     });
     cells_end[place] = count;
-    best_chain[place] = 0;
-    chosen_cell[place] = none;
+    for (int k = place * rules.seeds_per_hit(); k < (place + 1) * rules.seeds_per_hit(); ++k) {
+      best_chain[k] = 0;
+      chosen_cell[k] = none;
+    }
   }
 };
 
@@ -127,7 +136,7 @@ struct StoreCells : Automaton {
 
 struct MeasureCells : Automaton {
   KOKKOS_FUNCTION void operator()(int cell) const {
-    slope[cell] = rules.slope_of(grid.sorted[inner[cell]], grid.sorted[outer[cell]]);
+    summary[cell] = rules.summarise(grid.sorted[inner[cell]], grid.sorted[outer[cell]]);
     outward_score[cell] = 0;
   }
 };
@@ -141,13 +150,13 @@ struct LinkCells : Automaton {
     Real best_score = no_link;
     const int end = cells_end[inner[cell]];
     int other = cells_begin(inner[cell]);
-    if (other < end && !is_nan(slope[cell].value) && link_meter.allows(end - other)) {
+    if (other < end && !is_nan(summary[cell].slope.value) && link_meter.allows(end - other)) {
       const Hit middle = grid.sorted[inner[cell]];
       const Hit last = grid.sorted[outer[cell]];
-      const CellRules::Outer own = rules.outer_cell(middle, last, slope[cell]);
+      const CellRules::Outer own = rules.outer_cell(middle, last, summary[cell].slope);
       for (;; ++other) {
         // A loop of its own, so that GPU threads come to the costly test together.
-        while (other < end && !own.may_link(slope[other])) ++other;
+        while (other < end && !own.may_link(summary[other])) ++other;
         if (other >= end) break;
         const Hit& first = grid.sorted[inner[other]];
         const Real score = rules.link(first, middle, last, own, grid.occupancy()).score;
@@ -167,7 +176,8 @@ template <class Space>
 struct RankChains : Automaton {
   KOKKOS_FUNCTION void operator()(int cell) const {
     if (link[cell] == none) return;
-    if (const Rank rank = chain_rank(cell)) atomic_max<Space>(best_chain + inner[cell], rank);
+    if (const Rank rank = chain_rank(cell))
+      atomic_max<Space>(best_chain + contest(inner[cell], cell), rank);
   }
 };
 
@@ -175,7 +185,8 @@ struct ChooseChains : Automaton {
   KOKKOS_FUNCTION void operator()(int cell) const {
     if (link[cell] == none) return;
     const Rank rank = chain_rank(cell);
-    if (rank != 0 && rank == best_chain[inner[cell]]) chosen_cell[inner[cell]] = cell;
+    if (rank != 0 && rank == best_chain[contest(inner[cell], cell)])
+      chosen_cell[contest(inner[cell], cell)] = cell;
   }
 };
 
@@ -184,21 +195,29 @@ struct MakeSeeds : Automaton {
   Seeds seeds;
 
   KOKKOS_FUNCTION void operator()(int place) const {
-    const int cell = chosen_cell[place];
+    for (int range = 0; range < rules.seeds_per_hit(); ++range) make_seed(place, range);
+  }
+
+  KOKKOS_FUNCTION void make_seed(int place, int range) const {
+    const int cell = chosen_cell[place * rules.seeds_per_hit() + range];
     if (cell == none || (rules.thins_chains() && has_better_neighbour(place, cell))) return;
     const Hit& first = grid.sorted[inner[link[cell]]];
     const Hit& middle = grid.sorted[place];
     const Hit& last = grid.sorted[outer[cell]];
-    const Link best = rules.link(first, middle, last, rules.outer_cell(middle, last, slope[cell]),
-                                 grid.occupancy());
-    seeds.values[atomic_add<Space>(seeds.count, 1)] = {first.index, middle.index, last.index,
-                                                       best.curvature, best.curvature_variance};
+    const Link best = rules.link(
+        first, middle, last, rules.outer_cell(middle, last, summary[cell].slope), grid.occupancy());
+    seeds.values[atomic_add<Space>(seeds.count, 1)] = {middle.index * rules.seeds_per_hit() + range,
+                                                       first.index,
+                                                       middle.index,
+                                                       last.index,
+                                                       best.curvature,
+                                                       best.curvature_variance};
   }
 
   /// Whether a seed with a better link shares one of this seed's cells.
   [[nodiscard]] KOKKOS_FUNCTION bool has_better_neighbour(int place, int cell) const {
-    const int before = chosen_cell[inner[link[cell]]];
-    const int after = chosen_cell[outer[cell]];
+    const int before = chosen_cell[contest(inner[link[cell]], cell)];
+    const int after = chosen_cell[contest(outer[cell], cell)];
     return (before != none && outer[before] == place && link_score[before] > link_score[cell]) ||
            (after != none && link[after] == cell && link_score[after] >= link_score[cell]);
   }
@@ -231,11 +250,11 @@ void find_cell_seeds(const Space& exec, Workspace<Space>& work, const HitGrid& g
       .link_meter = {&demand->link_tests, free_link_tests / free_hit_tests * 16,
                      max_charged_link_tests},
       .cells_end = scratch.template take<int>(hits.bound),
-      .best_chain = scratch.template take<Rank>(hits.bound),
-      .chosen_cell = scratch.template take<int>(hits.bound),
+      .best_chain = scratch.template take<Rank>(hits.bound * cuts.seeds_per_hit),
+      .chosen_cell = scratch.template take<int>(hits.bound * cuts.seeds_per_hit),
       .inner = nullptr,
       .outer = nullptr,
-      .slope = nullptr,
+      .summary = nullptr,
       .link = nullptr,
       .link_score = nullptr,
       .outward_score = nullptr,
@@ -246,13 +265,13 @@ void find_cell_seeds(const Space& exec, Workspace<Space>& work, const HitGrid& g
                            LoadCount{all.cells_end}, StoreEnd{all.cells_end}, total);
 
   // Taking all that is spare lets a warm workspace fit the event at the first try.
-  constexpr int arrays = 6;
+  constexpr int words_per_cell = 8;
   constexpr int padding = 64;
   const std::int64_t capacity =
-      max(least_capacity, scratch.template spare<int>() / arrays - padding);
+      max(least_capacity, scratch.template spare<int>() / words_per_cell - padding);
   all.inner = scratch.template take<int>(capacity);
   all.outer = scratch.template take<int>(capacity);
-  all.slope = scratch.template take<Real>(capacity);
+  all.summary = scratch.template take<CellRules::Summary>(capacity);
   all.link = scratch.template take<int>(capacity);
   all.link_score = scratch.template take<float>(capacity);
   all.outward_score = scratch.template take<float>(capacity);

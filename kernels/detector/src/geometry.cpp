@@ -21,6 +21,8 @@ Surface surface_of(const Layer& layer) {
           .efficiency = layer.efficiency,
           .overlap = layer.overlap,
           .hole_score = log(miss),
+          .crossing_scatter =
+              highland_variance(layer.support + Real(layer.material) * (1 + layer.overlap)),
           .most_hits = layer.overlap > 0 ? max_hits_per_layer : 1,
           .rank = 0,
           .is_disc = layer.shape == Shape::disc};
@@ -41,9 +43,10 @@ std::vector<Wall> walls_of(const std::vector<Surface>& surfaces) {
   return walls;
 }
 
-/// A track meets each cylinder once. It moves one way in z, but may start anywhere.
+/// Beyond its seed, a track meets each layer once.
+constexpr int seed_hits = 3;
+
 int most_hits_of(const std::vector<Surface>& surfaces) {
-  constexpr int seed_hits = 3;  // these need not keep to that order
   int hits = seed_hits * max_hits_per_layer;
   for (const Surface& surface : surfaces) hits += surface.most_hits;
   return hits;
@@ -106,6 +109,7 @@ Geometry GeometryImage::geometry(const std::byte* block) const {
       .layers = table_at<Surface>(block, layers_at_),
       .layer_count = layer_count,
       .most_hits = most_hits_,
+      .most_layers = layer_count + seed_hits,
       .cylinders = {walls, cylinder_count_},
       .discs = {walls + cylinder_count_, layer_count - cylinder_count_},
       .field = {.nodes = table_at<Float2>(block, field_at_),

@@ -1,6 +1,7 @@
 #include <sagitta/detail/cell_automaton.hpp>
 #include <sagitta/detail/claims.hpp>
 #include <sagitta/detail/fit_lists.hpp>
+#include <sagitta/detail/follower.hpp>
 #include <sagitta/detail/following.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/tracking.hpp>
@@ -98,8 +99,10 @@ class Attempt {
     for_each_index("sagitta::tracking::start", exec_, hit_count + 1,
                    StartEvent{owners, hit_count, report_});
     UnusedHits<Space> unused(exec_, work_, scratch_, hits, geometry_, &report_->fault);
-    const Seeds seeds{scratch_.template take<Seed>(hit_count), scratch_.template take<int>(1)};
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+      Scratch frame(exec_, work_);
+      const Seeds seeds{frame.template take<Seed>(hit_count * passes[pass].cuts.seeds_per_hit),
+                        frame.template take<int>(1)};
       if (pass > 0) unused.remove_labelled(owners.labels);
       find_cell_seeds(exec_, work_, unused.grid(), geometry_, image_.pairs(tables_, pass),
                       passes[pass].cuts, room_.cells, &report_->cells, seeds);
@@ -121,13 +124,14 @@ class Attempt {
  private:
   void grow_seeds(const HitGrid& grid, const PassCuts& cuts, Seeds seeds, HitOwners owners) {
     Scratch frame(exec_, work_);
+    const int stride = room_to_follow(geometry_);
     constexpr int other_words = 16;  // a claimant's record, its place in lists, and padding
-    const std::int64_t spare =
-        frame.template spare<int>() / (geometry_.most_hits + other_words) - 64;
-    const std::int64_t capacity = min<std::int64_t>(max(room_.claimants, spare), grid.hit_count);
+    const std::int64_t spare = frame.template spare<int>() / (stride + other_words) - 64;
+    const std::int64_t capacity = min<std::int64_t>(
+        max(room_.claimants, spare), std::int64_t{grid.hit_count} * cuts.seeds_per_hit);
     const Claimants claimants{frame.template take<Claimant>(capacity),
-                              frame.template take<int>(capacity * geometry_.most_hits),
-                              geometry_.most_hits,
+                              frame.template take<int>(capacity * stride),
+                              stride,
                               {seeds.count, capacity}};
     for_each_index("sagitta::tracking::review", exec_, 1,
                    ReviewSeeds{seeds.count, capacity, report_});

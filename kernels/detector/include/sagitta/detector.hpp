@@ -78,9 +78,10 @@ struct PassCuts {
   float scattering = 1;      ///< Scales scattering angles; above 1 for slow, heavy particles.
   float max_link_chi2 = 12;  ///< For the two kinks between linked doublets.
   float min_seed_score = 0;
-  bool thin_chains = true;        ///< Of overlapping seeds in one chain, follows only the best.
-  float max_hit_chi2 = 20;        ///< For a hit's distance from the predicted track.
-  int max_holes = 2;              ///< Following stops after this many layers running without a hit.
+  int seeds_per_hit = 1;    ///< A middle hit gives its best seed in this many ranges of curvature.
+  bool thin_chains = true;  ///< Of overlapping seeds in one chain, follows only the best.
+  float max_hit_chi2 = 20;  ///< For a hit's distance from the predicted track.
+  int max_holes = 2;        ///< Following stops after this many layers running without a hit.
   float min_outward_score = -10;  ///< What a seed must gain beyond its last hit.
   int min_layers = 3;
   float min_score = 10;

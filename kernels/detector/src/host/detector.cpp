@@ -104,6 +104,7 @@ void validate(const Pass& pass) {
   require_within("scattering", cuts.scattering, 0, 100);
   require_within("max_link_chi2", cuts.max_link_chi2, 0, 1e4);
   require_within("min_seed_score", cuts.min_seed_score, -1e4, 1e4);
+  require_within("seeds_per_hit", cuts.seeds_per_hit, 1, 16);
   require_within("max_hit_chi2", cuts.max_hit_chi2, 0, 1e4);
   require_within("max_holes", cuts.max_holes, 0, max_layers);
   require_within("min_outward_score", cuts.min_outward_score, -1e4, 1e4);

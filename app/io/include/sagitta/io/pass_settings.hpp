@@ -13,6 +13,7 @@ void for_each_cut(Cuts& cuts, Visit visit) {
   visit("scattering", cuts.scattering);
   visit("max_link_chi2", cuts.max_link_chi2);
   visit("min_seed_score", cuts.min_seed_score);
+  visit("seeds_per_hit", cuts.seeds_per_hit);
   visit("thin_chains", cuts.thin_chains);
   visit("max_hit_chi2", cuts.max_hit_chi2);
   visit("max_holes", cuts.max_holes);

@@ -36,15 +36,26 @@ class CellRules {
  public:
   CellRules(const Geometry& geometry, const PassCuts& cuts)
       : layers_(geometry.layers),
-        curvature_per_q_over_pt_(momentum_per_field_and_radius * geometry.strongest_bz),
-        max_curvature_(curvature_per_q_over_pt_ / cuts.min_pt),
+        inverse_bending_squared_(1 / square(momentum_per_field_and_radius * geometry.strongest_bz)),
+        max_curvature_(momentum_per_field_and_radius * geometry.strongest_bz / cuts.min_pt),
         max_z0_(cuts.max_z0),
         impact_variance_(square(cuts.impact) + geometry.beam_variance_xy),
         max_impact_(3 * sqrt(impact_variance_)),
         scattering_scale_(square(cuts.scattering)),
         max_chi2_(cuts.max_link_chi2),
+        sigmas_(sqrt(max_chi2_)),
         min_seed_score_(cuts.min_seed_score),
+        seeds_per_hit_(cuts.seeds_per_hit),
         thins_chains_(cuts.thin_chains) {}
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int seeds_per_hit() const { return seeds_per_hit_; }
+
+  /// Which of its middle hit's seeds a chain competes for, by its outer cell's curvature.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int range_of(Real curvature) const {
+    const auto ranges = static_cast<float>(seeds_per_hit_);
+    return static_cast<int>(
+        clamp(0.5F * ranges * (1 + curvature / max_curvature_), 0, ranges - 1).value);
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool thins_chains() const { return thins_chains_; }
 
@@ -90,14 +101,23 @@ class CellRules {
     return Window::around(outer.phi, half_width, min_v, max_v);
   }
 
-  /// dz per transverse path from a hit in the window to `outer`, or NaN if they make no cell.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real slope_of(const Hit& inner,
-                                                          const Hit& outer) const {
+  /// What the first, quick test of a link needs of its inner cell.
+  struct Summary {
+    Real slope;  ///< dz per transverse path; NaN for two hits that make no cell.
+    Real curvature;
+    Real curvature_slack;  ///< This cell's share of the change that a link allows.
+  };
+
+  /// For a hit in the window of `outer`.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Summary summarise(const Hit& inner,
+                                                              const Hit& outer) const {
     const Doublet doublet(inner, outer);
     const Real curvature = min(abs(doublet.curvature), max_curvature_);
     const Real slope = (outer.z - inner.z) / arc_length(doublet.chord, curvature);
     const Real z0 = inner.z - slope * arc_length(inner.r, curvature);
-    return inner.r < outer.r && abs(z0) <= max_z0_ ? slope : not_a_number();
+    const bool is_cell = inner.r < outer.r && abs(z0) <= max_z0_;
+    return {is_cell ? slope : not_a_number(), doublet.curvature,
+            turn_slack(inner, outer, doublet) / outer.r};
   }
 
   /// What the links of one outer cell have in common.
@@ -105,10 +125,17 @@ class CellRules {
     Doublet doublet;
     Real slope;
     Real slope_tolerance;
-    Real radiation_lengths;
+    Real curvature_slack;
+    Real scattering;  ///< The variance of the angle at the middle hit, for a unit curvature.
+    Real mass_term;
 
-    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_link(Real inner_slope) const {
-      return abs(inner_slope - slope) <= slope_tolerance;
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_link(const Summary& inner) const {
+      return (abs(inner.slope - slope) <= slope_tolerance) &
+             (abs(inner.curvature - doublet.curvature) <= curvature_slack + inner.curvature_slack);
+    }
+
+    [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real angle_variance(Real curvature) const {
+      return scattering * square(curvature) * (1 + mass_term * square(curvature));
     }
   };
 
@@ -116,17 +143,27 @@ class CellRules {
                                                              Real slope) const {
     const Surface& surface = layer(middle.layer);
     const Doublet doublet(middle, outer);
+    const Real stretch = 1 + square(slope);
+    const Real inverse_p_squared = inverse_bending_squared_ / stretch;
     const Real outward = dot(outer.xy - middle.xy, middle.xy) / (doublet.chord * middle.r);
-    const Real radiation_lengths = (surface.support + surface.material * (1 + surface.overlap)) *
-                                   obliquity(surface, slope, outward);
+    Outer cell{doublet,
+               slope,
+               0,
+               0,
+               scattering_scale_ * surface.crossing_scatter * obliquity(surface, slope, outward) *
+                   inverse_p_squared,
+               square(pion_mass) * inverse_p_squared};
+
     const Real softest =
         min(abs(doublet.curvature) + 2 * (max_impact_ + 0.5F) / (middle.r * outer.r),
             1.5F * max_curvature_);
     const Real measured =
         12 * (z_variance(middle, slope) + z_variance(outer, slope)) / square(doublet.chord);
-    const Real scattered =
-        angle_variance(radiation_lengths, softest, slope) * square(1 + square(slope));
-    return {doublet, slope, sqrt(max_chi2_ * (measured + scattered)), radiation_lengths};
+    const Real scattered = cell.angle_variance(softest) * stretch;
+    cell.slope_tolerance = sigmas_ * sqrt(measured + scattered * stretch);
+    cell.curvature_slack =
+        (turn_slack(middle, outer, doublet) + 2 * sigmas_ * sqrt(1.5F * scattered)) / middle.r;
+    return cell;
   }
 
   /// The score is the log of the odds that the inner hit is the outer cell's continuation.
@@ -149,8 +186,7 @@ class CellRules {
     const Real from_hits = kink_variance(u_variance(inner, first), u_variance(middle, second),
                                          u_variance(outer, second));
     // Layers nearer the beam scatter too, which also makes the track miss it.
-    const Real from_scattering =
-        1.5F * stretch * angle_variance(cell.radiation_lengths, second.curvature, cell.slope);
+    const Real from_scattering = 1.5F * stretch * cell.angle_variance(second.curvature);
     const Real turn_variance = from_impact + from_hits + from_scattering;
     if (!(square(turn) <= max_chi2_ * turn_variance)) return {no_link, 0, 0};
 
@@ -161,7 +197,7 @@ class CellRules {
     const Real tilt_variance =
         kink_variance(z_variance(inner, cell.slope), z_variance(middle, cell.slope),
                       z_variance(outer, cell.slope)) +
-        angle_variance(cell.radiation_lengths, curvature, cell.slope) * square(stretch);
+        cell.angle_variance(curvature) * square(stretch);
     const Real chi2 = square(turn) / turn_variance + square(tilt) / tilt_variance;
     if (!(chi2 <= max_chi2_ && abs(curvature) <= 1.5F * max_curvature_)) return {no_link, 0, 0};
 
@@ -186,11 +222,13 @@ class CellRules {
   }
 
  private:
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real angle_variance(Real radiation_lengths,
-                                                                Real curvature, Real slope) const {
-    return scattering_scale_ *
-           scattering_variance(radiation_lengths,
-                               Slowness(curvature / curvature_per_q_over_pt_, slope));
+  /// Twice the turn that the impact and the resolution allow a doublet at either end.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real turn_slack(const Hit& inner, const Hit& outer,
+                                                            const Doublet& doublet) const {
+    const Real from_impact = impact_variance_ * square((outer.r - inner.r) / (inner.r * outer.r));
+    const Real from_hits =
+        (u_variance(inner, doublet) + u_variance(outer, doublet)) / square(doublet.chord);
+    return 2 * sigmas_ * sqrt(from_impact + from_hits);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real z_variance(const Hit& hit, Real slope) const {
@@ -206,14 +244,16 @@ class CellRules {
   }
 
   const Surface* layers_;
-  Real curvature_per_q_over_pt_;
+  Real inverse_bending_squared_;
   Real max_curvature_;
   Real max_z0_;
   Real impact_variance_;
   Real max_impact_;
   Real scattering_scale_;
   Real max_chi2_;
+  Real sigmas_;
   Real min_seed_score_;
+  int seeds_per_hit_;
   bool thins_chains_;
 };
 

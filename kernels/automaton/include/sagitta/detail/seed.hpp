@@ -4,8 +4,9 @@
 
 namespace sagitta::detail {
 
-/// Three hits that start a track. A pass has at most one seed for each middle hit.
+/// Three hits that start a track.
 struct Seed {
+  int number;  ///< Differs between a pass's seeds, and is the same on every back end.
   int inner;
   int middle;
   int outer;

@@ -17,6 +17,11 @@ inline constexpr int bands_per_layer = 32;
 /// The most hits that one track takes on one layer.
 inline constexpr int max_hits_per_layer = 4;
 
+/// Highland's variance of the scattering angle in one plane, for a fast particle of 1 GeV.
+KOKKOS_FORCEINLINE_FUNCTION Real highland_variance(Real radiation_lengths) {
+  return square(0.0136F * (1 + 0.038F * log(max(radiation_lengths, 1e-5F)))) * radiation_lengths;
+}
+
 struct alignas(16) Surface {
   Real position;
   Real half_thickness;
@@ -30,8 +35,9 @@ struct alignas(16) Surface {
   Real efficiency;
   Real overlap;
   Real hole_score;
-  int most_hits;  ///< That one track takes here.
-  int rank;       ///< Its place in Geometry::cylinders or Geometry::discs.
+  Real crossing_scatter;  ///< Highland's variance at 1 GeV for a usual crossing, squarely.
+  int most_hits;          ///< That one track takes here.
+  int rank;               ///< Its place in Geometry::cylinders or Geometry::discs.
   bool is_disc;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int band_of(Real v) const {
@@ -87,6 +93,7 @@ struct Geometry {
   const Surface* layers;
   int layer_count;
   int most_hits;    ///< That one track can have.
+  int most_layers;  ///< That it can cross.
   Walls cylinders;  ///< By radius.
   Walls discs;      ///< By z.
   Field field;

@@ -28,11 +28,10 @@ struct Slowness {
         inverse_beta_squared(1 + square(pion_mass) * inverse_p_squared) {}
 };
 
-/// Highland's variance of the scattering angle in one plane.
+/// The variance of the scattering angle in one plane.
 KOKKOS_FORCEINLINE_FUNCTION Real scattering_variance(Real radiation_lengths,
                                                      const Slowness& slowness) {
-  const Real correction = 1 + 0.038F * log(max(radiation_lengths, 1e-5F));
-  return square(0.0136F * correction) * radiation_lengths * slowness.inverse_p_squared *
+  return highland_variance(radiation_lengths) * slowness.inverse_p_squared *
          slowness.inverse_beta_squared;
 }
 

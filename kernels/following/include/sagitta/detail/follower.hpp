@@ -1,8 +1,8 @@
 #pragma once
 
 // Grows one seed into a candidate. A Kalman filter goes outward to find where the track ends, then
-// comes back from there and chooses every hit afresh, now knowing the momentum, so that it meets
-// the crowded inner layers with its narrowest windows.
+// comes back from there. It now knows the momentum, so it meets the crowded inner layers with its
+// narrowest windows, and chooses the hits there afresh.
 
 #include <sagitta/detail/claimant.hpp>
 #include <sagitta/detail/crossing.hpp>
@@ -13,12 +13,16 @@
 
 namespace sagitta::detail {
 
+KOKKOS_FORCEINLINE_FUNCTION int room_to_follow(const Geometry& geometry) {
+  return geometry.most_hits + geometry.most_layers;
+}
+
 /// `Search` gives `hit(index)`, `occupancy()` and `for_each_hit(layer, surface, window, visit)`
 /// over the unused hits.
 template <class Search>
 class Follower {
  public:
-  /// `hits` has room for Geometry::most_hits indices.
+  /// `hits` has room for `room_to_follow(geometry)` indices. The candidate's come first.
   KOKKOS_FORCEINLINE_FUNCTION Follower(const Search& search, const Geometry& geometry,
                                        const PassCuts& cuts, int* hits)
       : search_(search), geometry_(geometry), cuts_(cuts), hits_(hits) {}
@@ -51,7 +55,6 @@ class Follower {
     ParameterVector variances;
     Real score;
     Real holes_beyond;
-    int hit;
     int layers;
   };
 
@@ -69,28 +72,44 @@ class Follower {
     const Surface& surface = geometry_.layers[next.layer];
     const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
     const Real hole = crossing.certain ? surface.hole_score : -0.7F;
-    const int found = take_hits(next.layer, crossing.window, given, hole);
+    const int found = take_hits(next.layer, crossing.window,
+                                sense_ < 0 && given == none ? remembered(next.layer) : given, hole);
     if (given != none) {
       if (found == 0) return false;
       navigator_ = Navigator(geometry_, track_, surface, sense_);
     }
 
-    if (found > 0) {
-      ++layers_;
-      score_ += recent_holes_;
-      recent_holes_ = 0;
-      holes_running_ = 0;
-      if (sense_ > 0) note_end(hits_[count_ - found]);
-    } else if (crossing.inside) {
+    if (found == 0 && !crossing.inside) return true;
+    cross_material(track_, geometry_, surface, static_cast<float>(max(found, 1)), surface.support,
+                   static_cast<float>(sense_), cuts_.scattering);
+    if (found == 0) {
       recent_holes_ += hole;
       if (sense_ > 0) end_.holes_beyond += hole;
-      if (crossing.certain && ++holes_running_ > cuts_.max_holes) return false;
+      return !crossing.certain || ++holes_running_ <= cuts_.max_holes;
     }
-    if (found > 0 || crossing.inside) {
-      cross_material(track_, geometry_, surface, static_cast<float>(max(found, 1)), surface.support,
-                     static_cast<float>(sense_), cuts_.scattering);
+    ++layers_;
+    score_ += recent_holes_;
+    recent_holes_ = 0;
+    holes_running_ = 0;
+    if (sense_ > 0) note_end(hits_[count_ - found]);
+    return layers_ < geometry_.most_layers;
+  }
+
+  /// The first hit of each layer on the way out.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int* trail() const {
+    return hits_ + geometry_.most_hits;
+  }
+
+  /// The hit to take again on this layer, if any. The seed's first two were chosen with little
+  /// knowledge, so they stand only until three layers have been taken.
+  KOKKOS_FORCEINLINE_FUNCTION int remembered(int layer) {
+    const int first = layers_ < 3 ? 0 : 2;
+    for (int k = trail_left_ - 1; k >= max(first, trail_left_ - 2); --k) {
+      if (search_.hit(trail()[k]).layer != layer) continue;
+      trail_left_ = k;
+      return trail()[k];
     }
-    return true;
+    return none;
   }
 
   /// Takes the likeliest hit, if it beats a hole, and then those on overlapping modules.
@@ -153,12 +172,13 @@ class Follower {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void note_end(int hit) {
+    trail()[layers_ - 1] = hit;
     if (layers_ == 3) score_ = 0;  // the seed's own hits were judged by the seeder
     constexpr float tolerated_drop = 1.5F;
     if (layers_ > 3 && score_ < end_.score - tolerated_drop) {
       end_.holes_beyond += stop_score;
     } else {
-      end_ = {track_, widened_variances(track_, 30), score_, 0, hit, layers_};
+      end_ = {track_, widened_variances(track_, 30), score_, 0, layers_};
     }
   }
 
@@ -173,7 +193,8 @@ class Follower {
     sense_ = -1;
     count_ = 0;
     layers_ = 0;
-    return end_.hit;
+    trail_left_ = end_.layers - 1;
+    return trail()[trail_left_];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Claimant judge(const Seed& seed) {
@@ -181,7 +202,7 @@ class Follower {
     propagate(track_, geometry_.field, path_to_point(track_, {0, 0}));
     const Real score = score_ + origin_score(track_, geometry_, recent_holes_);
     if (!(score >= cuts_.min_score && is_finite(score.value))) return {};
-    return {rank_of(score, seed.middle), count_, min(cuts_.max_shared, count_ - 3)};
+    return {rank_of(score, seed.number), count_, min(cuts_.max_shared, count_ - 3)};
   }
 
   const Search& search_;
@@ -198,6 +219,7 @@ class Follower {
   int sense_ = 1;
   int count_ = 0;
   int layers_ = 0;
+  int trail_left_ = 0;
 };
 
 }  // namespace sagitta::detail
