@@ -73,11 +73,13 @@ std::vector<Layer> read_volume(Section& volume) {
   read_for_each_layer(volume, "half_thickness", &Layer::half_thickness, false, layers);
   read_for_each_layer(volume, "min_v", &Layer::min_v, true, layers);
   read_for_each_layer(volume, "max_v", &Layer::max_v, true, layers);
-  read_for_each_layer(volume, "resolution_u", &Layer::resolution_u, true, layers);
-  read_for_each_layer(volume, "resolution_v", &Layer::resolution_v, true, layers);
+  read_for_each_layer(volume, "efficiency", &Layer::efficiency, false, layers);
+  const bool measures = std::any_of(layers.begin(), layers.end(),
+                                    [](const Layer& layer) { return layer.efficiency != 0; });
+  read_for_each_layer(volume, "resolution_u", &Layer::resolution_u, measures, layers);
+  read_for_each_layer(volume, "resolution_v", &Layer::resolution_v, measures, layers);
   read_for_each_layer(volume, "material", &Layer::material, true, layers);
   read_for_each_layer(volume, "support", &Layer::support, false, layers);
-  read_for_each_layer(volume, "efficiency", &Layer::efficiency, false, layers);
   read_for_each_layer(volume, "overlap", &Layer::overlap, false, layers);
   volume.finish([&] {
     for (const Layer& layer : layers) validate(layer);
@@ -249,6 +251,7 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
   detector.name = std::filesystem::path(path).stem();
   root.read("name", detector.name);
   root.read("energy_loss", detector.energy_loss);
+  root.read("oblique_paths", detector.oblique_paths);
   const toml::node* field = root.find("field");
   const toml::node* beam = root.find("beam");
   const toml::node* simulation = root.find("simulation");

@@ -182,7 +182,8 @@ class Simulation {
   /// Highland's formula gives the width of the kink in each of two planes.
   void cross_material(const Layer& layer, double material, Motion& motion) {
     if (material == 0) return;
-    const double thickness = material / std::abs(motion.depth_rate(layer.shape));
+    const double thickness =
+        detector_.oblique_paths ? material / std::abs(motion.depth_rate(layer.shape)) : material;
     const double p = 1 / std::abs(motion.charge_over_momentum);
     const double beta = p / std::sqrt(p * p + pion_mass * pion_mass);
     const double width =

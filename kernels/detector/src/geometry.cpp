@@ -6,7 +6,7 @@
 namespace sagitta::detail {
 namespace {
 
-Surface surface_of(const Layer& layer) {
+Surface surface_of(const Layer& layer, bool oblique_paths) {
   // Even a perfect layer loses a hit now and then, to an earlier track or to a large scatter.
   const Real miss = max(1 - layer.efficiency, 1e-3F);
   return {.position = layer.position,
@@ -25,7 +25,8 @@ Surface surface_of(const Layer& layer) {
               highland_variance(layer.support + Real(layer.material) * (1 + layer.overlap)),
           .most_hits = layer.overlap > 0 ? max_hits_per_layer : 1,
           .rank = 0,
-          .is_disc = layer.shape == Shape::disc};
+          .is_disc = layer.shape == Shape::disc,
+          .oblique_paths = oblique_paths};
 }
 
 /// Cylinders by radius, then discs by z.
@@ -79,8 +80,9 @@ std::size_t GeometryImage::append(const std::vector<T>& table) {
 
 GeometryImage::GeometryImage(const Detector& detector) : detector_(detector) {
   validate(detector);
-  std::vector<Surface> surfaces(detector.layers.size());
-  std::transform(detector.layers.begin(), detector.layers.end(), surfaces.begin(), surface_of);
+  std::vector<Surface> surfaces;
+  for (const Layer& layer : detector.layers)
+    surfaces.push_back(surface_of(layer, detector.oblique_paths));
   const std::vector<Wall> walls = walls_of(surfaces);
   int disc_count = 0;
   for (const Wall& wall : walls) {

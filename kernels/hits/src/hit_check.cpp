@@ -15,7 +15,7 @@ void throw_if_faulty(HitFault fault) {
     case HitProblem::z:
       throw ElementError("z", index, "is not finite");
     case HitProblem::layer:
-      throw ElementError("layer", index, "is not one of the detector's");
+      throw ElementError("layer", index, "is not one of the detector's measuring layers");
     default:
       throw ElementError("layer", index,
                          "does not pass through the hit: it lies more than half_thickness from the "

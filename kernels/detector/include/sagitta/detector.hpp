@@ -31,7 +31,7 @@ struct Layer {
   float resolution_v = 0;
   float material = 0;        ///< Radiation lengths of one module, at normal incidence.
   float support = 0;         ///< Further radiation lengths, met once for each crossing.
-  float efficiency = 0.99F;  ///< The chance that a crossing leaves a hit.
+  float efficiency = 0.99F;  ///< The chance that a crossing leaves a hit; 0 for bare material.
   float overlap = 0;         ///< The chance that a hit has a further one on an overlapping module.
 };
 
@@ -99,7 +99,8 @@ struct Detector {
   std::vector<Layer> layers;
   FieldTable field = FieldTable::uniform(2);
   BeamSpot beam;
-  float energy_loss = 0;  ///< GeV that a fast particle loses in one radiation length.
+  float energy_loss = 0;      ///< GeV that a fast particle loses in one radiation length.
+  bool oblique_paths = true;  ///< Whether a slanted crossing meets more material, as in nature.
   std::vector<Pass> passes;
 };
 

@@ -60,11 +60,12 @@ void validate(const Layer& layer) {
                  cylinder ? layer.position / 2 : max_length);
   require_within("min_v", layer.min_v, cylinder ? -max_length : 0, max_length);
   require_within("max_v", layer.max_v, layer.min_v + 1e-3, max_length);
-  require_within("resolution_u", layer.resolution_u, 1e-4, 1e3);
-  require_within("resolution_v", layer.resolution_v, 1e-4, 1e3);
+  const double finest = layer.efficiency > 0 ? 1e-4 : 0;
+  require_within("resolution_u", layer.resolution_u, finest, 1e3);
+  require_within("resolution_v", layer.resolution_v, finest, 1e3);
   require_within("material", layer.material, 0, 10);
   require_within("support", layer.support, 0, 10);
-  require_within("efficiency", layer.efficiency, 0.01, 1);
+  require_within("efficiency", layer.efficiency, 0, 1);
   require_within("overlap", layer.overlap, 0, 1);
 }
 

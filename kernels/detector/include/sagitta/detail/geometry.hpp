@@ -39,6 +39,9 @@ struct alignas(16) Surface {
   int most_hits;          ///< That one track takes here.
   int rank;               ///< Its place in Geometry::cylinders or Geometry::discs.
   bool is_disc;
+  bool oblique_paths;
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool measures() const { return efficiency > 0; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int band_of(Real v) const {
     return static_cast<int>(clamp((v - min_v) * bands_per_mm, 0, bands_per_layer - 1).value);

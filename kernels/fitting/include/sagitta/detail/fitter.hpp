@@ -109,8 +109,7 @@ class Fitter {
       propagate(track_, geometry_.field, crosses ? next.path : path);
       if (!crosses) return;
       const Surface& surface = geometry_.layers[next.layer];
-      const Real v = surface.is_disc ? length(track_.xy) : track_.z;
-      if (v < surface.min_v || v > surface.max_v) continue;
+      if (!is_on(surface, track_)) continue;
       cross_material(track_, geometry_, surface, 1, surface.support, static_cast<float>(sense), 1);
     }
   }

@@ -14,6 +14,7 @@ inline constexpr float least_incidence = 0.1F;
 /// How much longer a track's way through a layer is than the layer's thickness. `outward` is the
 /// cosine between the track and the radius, as seen along the beam.
 KOKKOS_FORCEINLINE_FUNCTION Real obliquity(const Surface& surface, Real slope, Real outward) {
+  if (!surface.oblique_paths) return 1;
   const Real across = surface.is_disc ? abs(slope) : outward;
   return sqrt(1 + square(slope)) / max(across, least_incidence);
 }
@@ -26,13 +27,17 @@ struct Slowness {
   KOKKOS_FORCEINLINE_FUNCTION Slowness(Real q_over_pt, Real slope)
       : inverse_p_squared(square(q_over_pt) / (1 + square(slope))),
         inverse_beta_squared(1 + square(pion_mass) * inverse_p_squared) {}
+
+  /// The variance of a scattering angle, relative to that of a fast particle of 1 GeV.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real scattering_factor() const {
+    return inverse_p_squared * inverse_beta_squared;
+  }
 };
 
 /// The variance of the scattering angle in one plane.
 KOKKOS_FORCEINLINE_FUNCTION Real scattering_variance(Real radiation_lengths,
                                                      const Slowness& slowness) {
-  return highland_variance(radiation_lengths) * slowness.inverse_p_squared *
-         slowness.inverse_beta_squared;
+  return highland_variance(radiation_lengths) * slowness.scattering_factor();
 }
 
 /// Widens the covariance by a scatter whose angle has this variance in each plane.
@@ -57,7 +62,14 @@ KOKKOS_FORCEINLINE_FUNCTION void lose_energy(TrackState& track, Real energy,
 }
 
 KOKKOS_FORCEINLINE_FUNCTION Real obliquity(const Surface& surface, const Trajectory& track) {
+  if (!surface.oblique_paths) return 1;
   return obliquity(surface, track.slope, dot(track.direction, track.xy) / length(track.xy));
+}
+
+/// Whether a track that has been brought to a layer is between its edges.
+KOKKOS_FORCEINLINE_FUNCTION bool is_on(const Surface& surface, const Trajectory& track) {
+  const Real v = surface.is_disc ? length(track.xy) : track.z;
+  return v >= surface.min_v && v <= surface.max_v;
 }
 
 /// The variance of the scattering angle in one module.

@@ -7,8 +7,8 @@ namespace sagitta::detail {
 /// Where a track that has been brought near a layer passes through it.
 struct Crossing {
   Window window;  ///< Holds every hit within `sigmas` of the track.
-  bool inside;    ///< The most likely point is on the layer.
-  bool certain;   ///< It is so far from the edges that a missing hit counts as a hole.
+
+  bool certain;  ///< It is so far from the edges that a missing hit counts as a hole.
 
   KOKKOS_FORCEINLINE_FUNCTION Crossing(const TrackState& track, const Surface& surface,
                                        Real sigmas) {
@@ -36,9 +36,7 @@ struct Crossing {
     const Real half_v = v_reach + sigmas * v_error;
     window = Window::around(azimuth_of(track.xy + path * track.direction),
                             min(u_reach * inverse_r, 0.5F), v - half_v, v + half_v);
-    const Real from_edge = min(v - surface.min_v, surface.max_v - v);
-    inside = from_edge > 0;
-    certain = from_edge > v_reach + v_error;
+    certain = min(v - surface.min_v, surface.max_v - v) > v_reach + v_error;
   }
 };
 

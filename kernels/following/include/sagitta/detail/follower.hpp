@@ -70,22 +70,28 @@ class Follower {
     }
     propagate(track_, geometry_.field, next.path);
     const Surface& surface = geometry_.layers[next.layer];
-    const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
-    const Real hole = crossing.certain ? surface.hole_score : -0.7F;
-    const int found = take_hits(next.layer, crossing.window,
-                                sense_ < 0 && given == none ? remembered(next.layer) : given, hole);
+    int found = 0;
+    Real hole = 0;
+    bool certain = false;
+    if (surface.measures()) {
+      const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
+      certain = crossing.certain;
+      hole = certain ? surface.hole_score : -0.7F;
+      found = take_hits(next.layer, crossing.window,
+                        sense_ < 0 && given == none ? remembered(next.layer) : given, hole);
+    }
     if (given != none) {
       if (found == 0) return false;
       navigator_ = Navigator(geometry_, track_, surface, sense_);
     }
 
-    if (found == 0 && !crossing.inside) return true;
+    if (found == 0 && !is_on(surface, track_)) return true;
     cross_material(track_, geometry_, surface, static_cast<float>(max(found, 1)), surface.support,
                    static_cast<float>(sense_), cuts_.scattering);
     if (found == 0) {
       recent_holes_ += hole;
       if (sense_ > 0) end_.holes_beyond += hole;
-      return !crossing.certain || ++holes_running_ <= cuts_.max_holes;
+      return !certain || ++holes_running_ <= cuts_.max_holes;
     }
     ++layers_;
     score_ += recent_holes_;
@@ -127,15 +133,22 @@ class Follower {
       };
       const bool is_given = found == 0 && given != none;
       int best = given;
+      BeamPull beam;
+      if (!is_given && found == 0 && sense_ < 0) {
+        beam = BeamPull(track_, geometry_,
+                        surface.crossing_scatter *
+                            Slowness(track_.q_over_pt, track_.slope).scattering_factor());
+      }
       if (!is_given) {
         Rank best_rank = 0;
         others = -1;
         search_.for_each_hit(layer, surface, window, [&](const Hit& hit) SAGITTA_INLINE_LAMBDA {
           if (shares_module(hit, surface, found)) return;
-          const Real chi2 = residual_of(hit).chi2();
+          const Residual residual = residual_of(hit);
+          const Real chi2 = residual.chi2();
           if (!(chi2 <= cuts_.max_hit_chi2)) return;
           ++others;
-          best_rank = max(best_rank, rank_of(-chi2, hit.index));
+          best_rank = max(best_rank, rank_of(beam.score(residual) - 0.5F * chi2, hit.index));
         });
         if (best_rank == 0) break;
         best = index_of(best_rank);
@@ -147,7 +160,9 @@ class Follower {
       const Real score =
           hit_score(residual, chi2, found == 0 ? surface.efficiency : surface.overlap,
                     search_.occupancy().density(hit, surface));
-      if (!(is_given ? chi2 <= 2 * cuts_.max_hit_chi2 : score > (found == 0 ? hole : 0))) break;
+      if (!(is_given ? chi2 <= 2 * cuts_.max_hit_chi2
+                     : score + beam.score(residual) > (found == 0 ? hole : 0)))
+        break;
       update(track_, residual);
       score_ += score;
       hits_[count_++] = best;
@@ -174,7 +189,7 @@ class Follower {
   KOKKOS_FORCEINLINE_FUNCTION void note_end(int hit) {
     trail()[layers_ - 1] = hit;
     if (layers_ == 3) score_ = 0;  // the seed's own hits were judged by the seeder
-    constexpr float tolerated_drop = 1.5F;
+    constexpr float tolerated_drop = 3;
     if (layers_ > 3 && score_ < end_.score - tolerated_drop) {
       end_.holes_beyond += stop_score;
     } else {

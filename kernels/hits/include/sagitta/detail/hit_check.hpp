@@ -28,7 +28,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool read_hit(const Hits<Space>& hits, int index,
     problem = HitProblem::y;
   } else if (!is_finite(z)) {
     problem = HitProblem::z;
-  } else if (layer < 0 || layer >= geometry.layer_count) {
+  } else if (layer < 0 || layer >= geometry.layer_count || !geometry.layers[layer].measures()) {
     problem = HitProblem::layer;
   } else {
     const Surface& surface = geometry.layers[layer];
