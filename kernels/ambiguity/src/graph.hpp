@@ -53,7 +53,7 @@ struct alignas(32) Candidate {
   int length;       ///< Negative if it is too short to take part.
   int alarms;       ///< Reasons to look at it again. Whoever raises this from 0 must do so.
   int next;         ///< Its successor in a work list.
-  bool settled;     ///< Whether the sweep has found its last key.
+  bool settled;     ///< By the sweep.
   int destination;  ///< Its first id in the result, or `nobody`.
 };
 

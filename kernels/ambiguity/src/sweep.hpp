@@ -17,7 +17,7 @@ template <class Space>
 class Sweep {
  public:
   Sweep(const Space& exec, const Graph& graph)
-      : graph_(graph), roster_(plan_roster(exec, graph, ids_per_thread, long_teams, threads)) {
+      : graph_(graph), roster_(plan_roster(exec, graph, ids_per_thread(graph), long_teams)) {
     if (long_teams == 0) roster_.longest = std::numeric_limits<int>::max();
     const std::int64_t one_pass =
         graph.candidate_count + graph.id_count / (batch<Space> * roster_.lanes);
@@ -69,12 +69,13 @@ class Sweep {
 
  private:
   static constexpr int long_teams = runs_on_host<Space> ? 0 : long_list_count;
-  static constexpr int ids_per_thread = 2;
-  static constexpr int threads = team_threads<Space>;
   /// A crew may spend the effort of this many passes over a typical share, and this many visits
   /// besides. A GPU crew has few candidates, and mostly waits for other crews.
   static constexpr int passes = 8;
-  static constexpr int patience = runs_on_host<Space> ? 0 : 1024;
+  static constexpr int patience = runs_on_host<Space> ? 0 : 2048;
+
+  /// Wide crews answer sooner, and narrow ones get through more where threads are short.
+  static int ids_per_thread(const Graph& graph) { return graph.id_count > 1 << 20 ? 4 : 2; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool settles(const Crew<Space>& crew,
                                                          const Visited& c) const {
