@@ -48,7 +48,8 @@ class ToolProbe {
 
  private:
   static void on_allocation(Kokkos::Tools::SpaceHandle /*space*/, const char* label,
-                            const void* /*memory*/, std::uint64_t /*bytes*/) {
+                            const void* /*memory*/, std::uint64_t bytes) {
+    if (bytes == 0) return;  // every CUDA team launch reports its empty level-1 scratch
     const std::lock_guard lock(mutex);
     events.allocations.emplace_back(label);
   }
