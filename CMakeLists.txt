@@ -28,6 +28,9 @@ add_library(sagitta::sagitta ALIAS sagitta)
 target_link_libraries(sagitta PUBLIC sagitta_base Kokkos::kokkos)
 target_include_directories(sagitta SYSTEM PUBLIC ${SAGITTA_KOKKOS_INCLUDE_DIRS})
 
+# Setting errno puts a branch after every square root. No value changes without it.
+target_compile_options(sagitta PRIVATE -fno-math-errno)
+
 add_subdirectory(core)
 add_subdirectory(kernels)
 

@@ -98,8 +98,9 @@ class Fitter {
   }
 
   /// Goes to the closest approach to a point, through the material of any layers on the way.
+  /// The first filter only needs a rough result, and leaves them out.
   KOKKOS_FORCEINLINE_FUNCTION void travel(Vec2 point, int layer, int sense) {
-    const bool may_cross = layer_ >= 0 && layer_ != layer;
+    const bool may_cross = sense < 0 && layer_ >= 0 && layer_ != layer;
     Navigator navigator;
     if (may_cross) navigator = Navigator(geometry_, track_, geometry_.layers[layer_], sense);
     for (;;) {

@@ -83,11 +83,17 @@ KOKKOS_FORCEINLINE_FUNCTION Rates rates_ahead(const Trajectory& track, const Fie
 
 /// One step, exact in a uniform field along z. Where the field varies linearly, its value at a
 /// third of the way sets the position and the mean of a third and two thirds the direction.
+/// For a short step, the value halfway serves for both.
 KOKKOS_FORCEINLINE_FUNCTION void step(TrackState& track, const Field& field, Real path) {
-  const Rates first = rates_ahead(track, field, (1.0F / 3) * path, {0, track.curvature(), 0, 0});
-  const Rates second = rates_ahead(track, field, (2.0F / 3) * path, first);
+  constexpr float short_step = 150;
+  const bool is_short = square(path) * track.stretch_squared() < square(short_step);
+  const Rates first =
+      rates_ahead(track, field, (is_short ? 0.5F : 1.0F / 3) * path, {0, track.curvature(), 0, 0});
+  const Rates second = is_short ? first : rates_ahead(track, field, (2.0F / 3) * path, first);
   const Arc arc(first.curvature, path);
-  const Vec2 turn = unit_at(0.5F * (first.curvature + second.curvature) * path);
+  const Real further = 0.5F * (second.curvature - first.curvature) * path;
+  const Vec2 turn =
+      rotated(rotated(arc.half_turn, arc.half_turn), {1 - 0.5F * square(further), further});
 
   const Real reach = arc.chord * arc.half_turn.x;
   const Real sag = 0.5F * square(arc.chord);

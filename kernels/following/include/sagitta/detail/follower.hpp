@@ -189,7 +189,8 @@ class Follower {
   KOKKOS_FORCEINLINE_FUNCTION void note_end(int hit) {
     trail()[layers_ - 1] = hit;
     if (layers_ == 3) score_ = 0;  // the seed's own hits were judged by the seeder
-    constexpr float tolerated_drop = 3;
+    // A doubtful hit is likelier than an early end, but must not sink a track that is in doubt too.
+    const Real tolerated_drop = clamp(0.3F * end_.score, 0.5F, -stop_score);
     if (layers_ > 3 && score_ < end_.score - tolerated_drop) {
       end_.holes_beyond += stop_score;
     } else {
