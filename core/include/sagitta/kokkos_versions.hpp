@@ -5,6 +5,8 @@
 #include <Kokkos_Core.hpp>
 #include <mutex>
 
+#define SAGITTA_KOKKOS_SORTS_BY_KEY (KOKKOS_VERSION >= 40300)
+
 namespace sagitta::detail {
 
 #if KOKKOS_VERSION >= 40000
