@@ -1,6 +1,7 @@
 // Many searches first build a directory: the keys' range is cut into equal buckets, and a table
-// gives each bucket's place in the array. A search then reads the table and a cache line or two.
-// Clustered data just leaves more of the binary search to do.
+// gives each bucket's place in the array. A search then reads the table, guesses its place in the
+// bucket, and reads a packet or two of elements there. Clustered data just leaves more of the
+// binary search to do.
 
 #include <bit>
 #include <limits>
@@ -15,9 +16,13 @@ namespace {
 constexpr std::int64_t elements_per_bucket = 4;
 constexpr std::int64_t most_buckets = std::int64_t{1} << 22;  // the table stays in a GPU's cache
 
+constexpr int fraction_bits = 8;
+constexpr int most_guesses = 3;
+constexpr int crowded_bucket = 64;  // a guess in a fuller one would seldom land near enough
+
 /// Fewer buckets do not repay the launch that builds them.
 template <class Space>
-constexpr std::int64_t fewest_buckets = runs_on_host<Space> ? 256 : 32768;
+constexpr std::int64_t fewest_buckets = runs_on_host<Space> ? 256 : 131072;
 
 KOKKOS_FORCEINLINE_FUNCTION int bit_width(std::uint64_t x) {
   const auto high = static_cast<std::uint32_t>(x >> 32);
@@ -33,14 +38,18 @@ struct Haystack {
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Word image(int i) const { return order(sorted[i]); }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bucket_of(Word key_image) const {
+  /// The bucket, above `fraction_bits` that say how far into it the key lies.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t locate(Word key_image) const {
     const Word least = image(0);
     const Word range = order(sorted[sorted.size() - 1]) - least;
-    const int shift = max(bit_width(range) - bucket_bits, 0);
-    return static_cast<std::uint32_t>(min<Word>(max(key_image, least) - least, range) >> shift);
+    const std::uint64_t distance = min<Word>(max(key_image, least) - least, range);
+    const std::uint64_t scaled = distance << (64 - bit_width(range | 1));
+    return static_cast<std::uint32_t>(scaled >> (64 - bucket_bits - fraction_bits));
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(int i) const { return bucket_of(image(i)); }
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t operator()(int i) const {
+    return locate(image(i)) >> fraction_bits;
+  }
 };
 
 template <class Space, class Order>
@@ -51,20 +60,46 @@ struct SearchKeys {
   Bound bound;
   Span<const Word, Space> keys;
   Span<int, Space> positions;
+  int packed;  // how many elements lie in whole, aligned packets
+
+  static constexpr int packet_size = 16 / sizeof(Word);
+  struct alignas(16) Packet {
+    Word words[packet_size];
+  };
+
+  /// The answer lies in [low, high].
+  struct Bracket {
+    int low;
+    int high;
+  };
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const {
     const Word image = haystack.order(keys[i]);
-    int first = 0;
-    int size = static_cast<int>(haystack.sorted.size());
-    if (directory) {
-      const std::uint32_t bucket = haystack.bucket_of(image);
-      first = directory[bucket];
-      size = directory[bucket + 1] - first;
-    }
-    if (bound == Bound::lower && image == 0) size = 0;
     const Word limit = bound == Bound::lower ? image - 1 : image;
-    positions[i] =
-        first + partition_index(size, [&](int k) { return haystack.image(first + k) <= limit; });
+    Bracket range{0, static_cast<int>(haystack.sorted.size())};
+    if (directory) range = narrow(haystack.locate(image), limit);
+    const int passed = partition_index(
+        range.high - range.low, [&](int k) { return haystack.image(range.low + k) <= limit; });
+    positions[i] = limit > image ? 0 : range.low + passed;  // nothing is below zero
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Bracket narrow(std::uint32_t location,
+                                                           Word limit) const {
+    const std::uint32_t bucket = location >> fraction_bits;
+    const std::int64_t fraction = location % (1U << fraction_bits);
+    Bracket range{directory[bucket], directory[bucket + 1]};
+    if (range.high - range.low > crowded_bucket) return range;
+    int guess = range.low + static_cast<int>((range.high - range.low) * fraction >> fraction_bits);
+    for (int k = 0; k < most_guesses && range.low < range.high && guess < packed; ++k) {
+      const int first = guess & -packet_size;
+      const Packet packet = *reinterpret_cast<const Packet*>(haystack.sorted.data() + first);
+      int passed = 0;
+      for (const Word word : packet.words) passed += haystack.order(word) <= limit ? 1 : 0;
+      range.low = passed > 0 ? max(range.low, first + passed) : range.low;
+      range.high = passed < packet_size ? min(range.high, first + passed) : range.high;
+      guess = passed > 0 ? range.low : range.high - 1;
+    }
+    return range;
   }
 };
 
@@ -92,9 +127,13 @@ void search_numbers(const Space& exec, Workspace<Space>& work, Bound bound,
     find_bin_offsets("sagitta::search::directory", exec, static_cast<int>(sorted.size()), haystack,
                      Span<int, Space>(directory, buckets + 1));
   }
-  for_each_index("sagitta::search::keys", exec, keys.size(),
-                 SearchKeys<Space, Order>{haystack, directory, bound,
-                                          reinterpret_span<Word, Space>(keys), positions});
+  using Search = SearchKeys<Space, Order>;
+  const bool aligned =
+      sorted.stride() == 1 && reinterpret_cast<std::uintptr_t>(sorted.data()) % 16 == 0;
+  const int packed = aligned ? static_cast<int>(sorted.size()) & -Search::packet_size : 0;
+  for_each_index(
+      "sagitta::search::keys", exec, keys.size(),
+      Search{haystack, directory, bound, reinterpret_span<Word, Space>(keys), positions, packed});
 }
 
 #define SAGITTA_SEARCH(Space, Key)                                                             \

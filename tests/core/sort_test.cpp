@@ -3,7 +3,7 @@
 #include <numeric>
 #include <sagitta/binning.hpp>
 #include <sagitta/detail/key_order.hpp>
-#include <sagitta/detail/merge_sort.hpp>
+#include <sagitta/detail/radix_sort.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/search.hpp>
 #include <sagitta/sort.hpp>
@@ -21,7 +21,8 @@ using test::same_bits;
 SAGITTA_BACKEND_SUITE(SortTest);
 SAGITTA_BACKEND_SUITE(BinningTest);
 
-constexpr int past_merging = 300'007;
+constexpr int past_merging = 160'007;
+static_assert(past_merging > detail::max_merge_size);
 
 std::vector<int> indices(std::size_t size) {
   std::vector<int> values(size);
@@ -94,8 +95,9 @@ void expect_sorts(test::OnBackend<Space>& on, const std::vector<int>& sizes) {
 }
 
 TYPED_TEST(SortTest, MatchesStableSortAroundEveryTileSize) {
-  expect_sorts<unsigned>(*this, test::sizes_around({2048, 4096, 7680, 16384, 131072, 35 * 7680}));
-  expect_sorts<std::uint64_t>(*this, test::sizes_around({3840, 70 * 3840}));
+  expect_sorts<unsigned>(*this, test::sizes_around({1024, 4096, 7680, 9 * 1024, 17 * 1024,
+                                                    81 * 1024, detail::max_merge_size, 21 * 7680}));
+  expect_sorts<std::uint64_t>(*this, test::sizes_around({3840, 42 * 3840}));
 }
 
 TYPED_TEST(SortTest, OrdersSignsZerosAndNansOfEveryKeyType) {
@@ -158,18 +160,26 @@ TYPED_TEST(SortTest, TakesTwoColumnsOfOneView) {
   EXPECT_EQ(to_host(this->exec, cells), (std::vector{1, 10, 2, 20, 3, 30}));
 }
 
-// Only a GPU chooses this method, so the other back ends call it by name.
-TYPED_TEST(SortTest, MergesSmallInputs) {
-  for (const int size : {1, 33, 2048, 2049, 16385}) {
+// Not every back end chooses these methods, so they are called by name.
+TYPED_TEST(SortTest, MergesAndTilesWorkOnEveryBackEnd) {
+  for (const int size : {1, 33, 1024, 1025, 7680, 17 * 1024, 17 * 1024 + 1, 81 * 1024 + 1}) {
     const auto input = awkward_keys<unsigned>(size);
-    const Guarded keys(this->exec, input);
-    const Guarded values(this->exec, indices(size));
-    using Words = detail::Column<unsigned>;
-    const detail::Records<unsigned> records{Words::of(keys.span().data(), 4),
-                                            Words::of(values.span().data(), 4)};
-    using Job = detail::SortJob<detail::IntegerOrder<unsigned>>;
-    detail::merge_sort(this->exec, this->work, Job{{0}, records, records, size, 1, 0, 32});
-    EXPECT_TRUE(same_bits(values.read(), stable_order(input)));
+    const std::vector<int> order = stable_order(input);
+    for (const bool merges : {true, false}) {
+      const Guarded keys(this->exec, input);
+      const Guarded values(this->exec, indices(size));
+      using Words = detail::Column<unsigned>;
+      const detail::Records<unsigned> records{Words::of(keys.span().data(), 4),
+                                              Words::of(values.span().data(), 4)};
+      const detail::SortJob<detail::IntegerOrder<unsigned>> job{{0}, records, records, size,
+                                                                1,   0,       32};
+      if (merges) {
+        detail::merge_sort(this->exec, this->work, job);
+      } else {
+        detail::radix_sort<false>(this->exec, this->work, job);
+      }
+      EXPECT_TRUE(same_bits(values.read(), order));
+    }
   }
 }
 
@@ -282,6 +292,9 @@ TYPED_TEST(SearchTest, IteratorSearchesMatchTheStandardOnesInAKernel) {
   }
 }
 
+template <class Space>
+constexpr int size_with_directory = runs_on_host<Space> ? 70'002 : 530'002;
+
 template <class Space, class T>
 void expect_bounds(test::OnBackend<Space>& on, std::vector<T> sorted, std::vector<T> input) {
   std::sort(sorted.begin(), sorted.end(), NanLast{});
@@ -306,8 +319,12 @@ void expect_bounds(test::OnBackend<Space>& on, std::vector<T> sorted, std::vecto
 
 template <class T, class Space>
 void expect_searches(test::OnBackend<Space>& on) {
-  for (const auto& [size, keys] :
-       {std::pair{0, 9}, {9, 0}, {1, 40}, {1023, 5000}, {1024, 5001}, {140'000, 140'002}}) {
+  for (const auto& [size, keys] : {std::pair{0, 9},
+                                   {9, 0},
+                                   {1, 40},
+                                   {1023, 5000},
+                                   {1024, 5001},
+                                   {size_with_directory<Space> + 1, size_with_directory<Space>}}) {
     expect_bounds(on, awkward_keys<T>(size), awkward_keys<T>(keys));
   }
 }
@@ -321,13 +338,13 @@ TYPED_TEST(SearchTest, BatchesMatchTheStandardSearchForEveryKeyType) {
 }
 
 TYPED_TEST(SearchTest, BatchesTakeEqualAndDenseElementsAndKeysOutsideThem) {
-  constexpr int size = 140'001;
+  constexpr int size = size_with_directory<TypeParam>;
   expect_bounds(*this, std::vector(size, 5), awkward_keys<int>(size));
   expect_bounds(*this, indices(size), awkward_keys<int>(size));
 }
 
 TYPED_TEST(SearchTest, AnUnsortedArrayGivesPositionsInsideIt) {
-  constexpr int size = 140'000;
+  constexpr int size = size_with_directory<TypeParam>;
   const auto keys = to_device(this->exec, random_numbers<int>(size, 5));
   const Guarded positions(this->exec, std::vector(size, -1));
   lower_bounds(this->exec, this->work, keys, keys, positions.span());

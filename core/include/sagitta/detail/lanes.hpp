@@ -252,6 +252,12 @@ KOKKOS_FORCEINLINE_FUNCTION int load_acquire(const int* source) {
 #endif
 }
 
+/// Asks a CPU for the memory `bytes` past `address`, which need not exist.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address,
+                                          [[maybe_unused]] int bytes) {
+  SAGITTA_DEVICE_OR_HOST(, __builtin_prefetch(static_cast<const char*>(address) + bytes));
+}
+
 /// Belongs in every loop that waits for another team, whose host thread may need this core.
 KOKKOS_FORCEINLINE_FUNCTION void let_others_run() {
   SAGITTA_DEVICE_OR_HOST(, std::this_thread::yield());

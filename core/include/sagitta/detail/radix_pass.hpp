@@ -91,11 +91,6 @@ struct RadixPass {
     }
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t digit_of(Word key) const {
-    const std::uint32_t mask = (1U << (job.end_bit - job.begin_bit)) - 1;
-    return static_cast<std::uint32_t>(job.order(key) >> job.begin_bit) & mask;
-  }
-
   /// The last tile is padded with the last key, which ends up in the slots that are not written.
   template <bool Full>
   KOKKOS_FORCEINLINE_FUNCTION void sort_tile(const Team& team, Shared& shared, int filled) const {
@@ -111,13 +106,13 @@ struct RadixPass {
       key[k] = present(k) ? job.from.keys[first + k * Team::width] : job.order.last();
     }
     SAGITTA_UNROLL
-    for (int k = 0; k < rounds; ++k) count_in_team(cursors + digit_of(key[k]));
+    for (int k = 0; k < rounds; ++k) count_in_team(cursors + job.digit_of(key[k]));
     set_cursors(team, shared);
 
     Route route[items];
     SAGITTA_UNROLL
     for (int k = 0; k < rounds; ++k) {
-      route[k] = {claim_slot(cursors, digit_of(key[k]))};
+      route[k] = {claim_slot(cursors, job.digit_of(key[k]))};
       shared.keys[route[k].slot_and_digit] = key[k];
     }
 
@@ -197,7 +192,7 @@ struct RadixPass {
     for (int k = 0; k < Team::template rounds<items>(filled); ++k) {
       const int slot = k * Team::size + team.rank();
       const Word key = shared.keys[slot];
-      const std::uint32_t digit = digit_of(key);
+      const std::uint32_t digit = job.digit_of(key);
       route[k].slot_and_digit |= digit << 16;
       if (Full || slot < filled) job.to.keys[shared.shifts[digit] + slot] = key;
     }
@@ -217,6 +212,40 @@ struct RadixPass {
     for (int k = 0; k < rounds; ++k) {
       const int slot = k * Team::size + team.rank();
       if (Full || slot < filled) to[shared.shifts[route[k].digit()] + slot] = shared.values[slot];
+    }
+  }
+};
+
+/// A pass by one host thread, which needs no tiles: records go straight to their places.
+template <class Space, class Order>
+struct LonePass {
+  using Team = detail::Team<Space, 1>;
+  struct Shared {
+    std::uint32_t cursors[radix];
+  };
+
+  SortJob<Order> job;
+  const std::uint32_t* histogram;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& /*team*/, Shared& shared) const {
+    for (int d = 0; d < radix; ++d) shared.cursors[d] = histogram[d];
+    lanes::exclusive_scan<radix>(shared.cursors);
+    if (job.value_words == 0) return scatter(shared.cursors, 0);
+    if (job.value_words == 1) return scatter(shared.cursors, 1);
+    scatter(shared.cursors, job.value_words);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void scatter(std::uint32_t* cursors, int value_words) const {
+    constexpr int ahead = 16;  // a processor follows far fewer streams than there are digits
+    for (int i = 0; i < job.size; ++i) {
+      const auto key = job.from.keys[i];
+      const std::uint32_t place = cursors[job.digit_of(key)]++;
+      job.to.keys[place] = key;
+      prefetch(&job.to.keys[place], ahead * sizeof(key));
+      for (int word = 0; word < value_words; ++word) {
+        job.to.values.beside(word)[place] = job.from.value(i, word);
+      }
+      if (value_words > 0) prefetch(&job.to.values[place], ahead * 4);
     }
   }
 };

@@ -65,20 +65,19 @@ struct CopyRecords {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i) const { job.move(i, i); }
 };
 
-template <class Space, class Order>
+/// With `Alone`, one host thread makes each pass.
+template <bool Alone, class Space, class Order>
 void radix_sort(const Space& exec, Workspace<Space>& work, const SortJob<Order>& job) {
   using Count = CountDigits<Space, Order>;
   using Pass = RadixPass<Space, Order>;
   const int bits = job.end_bit - job.begin_bit;
   const int passes = divide_up(bits, radix_bits);
   const int digit_bits = divide_up(bits, passes);  // narrower digits write longer runs
-  const std::int64_t tiles = divide_up(job.size, Pass::tile_size);
+  const std::int64_t tiles = Alone ? 0 : divide_up(job.size, Pass::tile_size);
 
   Scratch scratch(exec, work);
   const std::int64_t counters = (passes + tiles + 1) * radix;
   auto* histograms = scratch.template take<std::uint32_t>(counters);
-  std::uint32_t* posts = histograms + passes * radix;
-  int* tickets = reinterpret_cast<int*>(posts + tiles * radix);
   fill("sagitta::sort::clear", exec, histograms, counters, 0);
 
   const int most_teams = runs_on_host<Space> ? exec.concurrency() : Count::most_teams;
@@ -90,25 +89,37 @@ void radix_sort(const Space& exec, Workspace<Space>& work, const SortJob<Order>&
   // A pass cannot work in place, so an odd number of them starts from a copy.
   const bool copies = passes % 2 == 1 && job.from.keys.bytes == job.to.keys.bytes;
   SortSteps steps(scratch, job, passes + (copies ? 1 : 0));
-  if (copies)
+  if (copies) {
     for_each_index("sagitta::sort::copy", exec, job.size, CopyRecords<Order>{steps.next()});
+  }
   for (int pass = 0; pass < passes; ++pass) {
     SortJob<Order> step = steps.next();
     step.begin_bit = job.begin_bit + pass * digit_bits;
     step.end_bit = min(step.begin_bit + digit_bits, job.end_bit);
-    const DigitChain chain{posts, pass % 2 == 0 ? sign_bit<std::uint32_t> : 0};
-    for_each_team("sagitta::sort::pass", exec, tiles,
-                  Pass{step, histograms + pass * radix, tickets + pass, chain});
+    const std::uint32_t* histogram = histograms + pass * radix;
+    if constexpr (Alone) {
+      for_each_team("sagitta::sort::pass", exec, 1, LonePass<Space, Order>{step, histogram});
+    } else {
+      std::uint32_t* posts = histograms + passes * radix;
+      int* tickets = reinterpret_cast<int*>(posts + tiles * radix) + pass;
+      const DigitChain chain{posts, pass % 2 == 0 ? sign_bit<std::uint32_t> : 0};
+      for_each_team("sagitta::sort::pass", exec, tiles, Pass{step, histogram, tickets, chain});
+    }
   }
 }
+
+/// Host threads share the passes from this many records on.
+inline constexpr int shared_sort_from = 20'000;
 
 /// Runs a job with at least one record and one bit, by the faster method for its size.
 template <class Space, class Order>
 void sort_records(const Space& exec, Workspace<Space>& work, const SortJob<Order>& job) {
   if constexpr (!runs_on_host<Space>) {
-    if (job.size <= first_run_length * merge_ways * merge_ways) return merge_sort(exec, work, job);
+    if (job.size <= max_merge_size) return merge_sort(exec, work, job);
+  } else if (job.size < shared_sort_from || exec.concurrency() == 1) {
+    return radix_sort<true>(exec, work, job);
   }
-  radix_sort(exec, work, job);
+  if constexpr (!runs_on_one_thread<Space>) radix_sort<false>(exec, work, job);
 }
 
 }  // namespace sagitta::detail

@@ -58,6 +58,12 @@ struct SortJob {
     return ~Word{0} >> (8 * sizeof(Word) - (end_bit - begin_bit)) << begin_bit;
   }
 
+  /// The sorted bits of a key, for a step of fewer than 32.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::uint32_t digit_of(Word key) const {
+    const std::uint32_t mask = (1U << (end_bit - begin_bit)) - 1;
+    return static_cast<std::uint32_t>(order(key) >> begin_bit) & mask;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void move(std::uint32_t i, std::uint32_t place) const {
     to.keys[place] = from.keys[i];
     for (int word = 0; word < value_words; ++word) {
