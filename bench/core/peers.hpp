@@ -40,7 +40,7 @@ struct Ours {
   static std::string name() { return std::string(backend_name<Space>()); }
 
   Space exec;
-  Workspace<Space> work{exec};
+  Workspace<Space> work{Space()};
 
   template <class Key>
   void sort_keys(Array<Key, Space>& keys) {
@@ -58,6 +58,7 @@ struct Ours {
   void sum(Of<T> in, Of<SumOf<T>> result) {
     sagitta::sum(exec, work, in, result.data());
   }
+  MinMax<std::uint32_t> min_max(Of<std::uint32_t> in) { return sagitta::min_max(exec, work, in); }
   void select_odd(Of<std::uint32_t> in, Of<std::uint32_t> out, Of<int> count) {
     select_if(exec, work, in, out, IsOdd{}, count.data());
   }
@@ -81,6 +82,15 @@ template <class T>
 struct SumStep {
   const T* in;
   KOKKOS_FUNCTION void operator()(int i, SumOf<T>& running) const { running += in[i]; }
+};
+
+struct MinMaxStep {
+  using Reducer = Kokkos::MinMax<std::uint32_t>;
+  const std::uint32_t* in;
+  KOKKOS_FUNCTION void operator()(int i, Reducer::value_type& range) const {
+    range.min_val = min(range.min_val, in[i]);
+    range.max_val = max(range.max_val, in[i]);
+  }
 };
 
 template <class ExecutionSpace>
@@ -111,6 +121,12 @@ struct KokkosBuiltIn {
   void sum(Of<T> in, Of<SumOf<T>> result) {
     Kokkos::parallel_reduce(Kokkos::RangePolicy<Space>(exec, 0, in.size()), SumStep<T>{in.data()},
                             Kokkos::subview(result, 0));
+  }
+  MinMax<std::uint32_t> min_max(Of<std::uint32_t> in) {
+    MinMaxStep::Reducer::value_type range;
+    Kokkos::parallel_reduce(Kokkos::RangePolicy<Space>(exec, 0, in.size()), MinMaxStep{in.data()},
+                            MinMaxStep::Reducer(range));
+    return {range.min_val, range.max_val};
   }
 };
 

@@ -1,5 +1,4 @@
-#include <cmath>
-#include <numeric>
+#include <sagitta/jagged.hpp>
 #include <sagitta/transfer.hpp>
 
 #include "core/peers.hpp"
@@ -86,6 +85,16 @@ void time_sum(benchmark::State& state, Input input) {
 }
 
 template <class Peer>
+void time_min_max(benchmark::State& state, Input input) {
+  Peer peer;
+  const auto in = input.numbers<Word>(peer.exec);
+  MinMax<Word> got{};
+  time_calls(state, peer.exec, [&] { got = peer.min_max(in); });
+  const MinMax<Word> expected = KokkosBuiltIn<typename Peer::Space>{peer.exec}.min_max(in);
+  if (got.min != expected.min || got.max != expected.max) throw Error("the range is wrong");
+}
+
+template <class Peer>
 void time_select(benchmark::State& state, Input input) {
   Peer peer;
   const auto in = input.numbers<Word>(peer.exec);
@@ -153,11 +162,37 @@ void time_binning(benchmark::State& state, Input input) {
   check_each(ours.exec, input.size, IsInItsBin{keys.data(), order.data(), offsets.data()});
 }
 
+struct EmitIndex {
+  static KOKKOS_FUNCTION int times(std::int64_t i) { return static_cast<int>(i % 4); }
+  KOKKOS_FUNCTION void operator()(std::int64_t i, Emit<int>& emit) const {
+    for (int k = 0; k < times(i); ++k) emit(static_cast<int>(i));
+  }
+};
+
+struct HoldsItsIndex {
+  JaggedSpan<int> lists;
+  KOKKOS_FUNCTION bool operator()(int i) const {
+    bool holds = lists[i].size() == EmitIndex::times(i);
+    for (const int item : lists[i]) holds = holds && item == i;
+    return holds;
+  }
+};
+
+template <class Space>
+void time_lists(benchmark::State& state, Input input) {
+  Ours<Space> ours;
+  Jagged<int, Space> lists;
+  time_calls(state, ours.exec,
+             [&] { build_lists(ours.exec, ours.work, input.size, EmitIndex{}, lists); });
+  check_each(ours.exec, input.size, HoldsItsIndex{lists.span()});
+}
+
 /// Every size for random 32-bit integers, and two for the other inputs. CPUs skip the largest.
 template <class Peer, class T>
 void add_sizes(const char* job, void (*time)(benchmark::State&, Input), int draws = 1) {
   const bool every = std::is_same_v<T, Word> && draws == 1;
-  for (const int size : {1000, 1 << 14, 50'000, 1 << 17, 300'000, 1 << 20, 5'000'000, 1 << 24, 1 << 27}) {
+  for (const int size :
+       {1000, 1 << 14, 50'000, 1 << 17, 300'000, 1 << 20, 5'000'000, 1 << 24, 1 << 27}) {
     if (!every && size != 1 << 17 && size != 1 << 24) continue;
     if (runs_on_host<typename Peer::Space> && size > 1 << 24) continue;
     const Input input{size, draws};
@@ -200,6 +235,9 @@ void add_backend(std::type_identity<Space> /*space*/) {
   add_searches<Ours<Space>>();
   add_sizes<Ours<Space>, Word>("select", time_select<Ours<Space>>);
   add_sizes<Ours<Space>, Word>("bin_by_key", time_binning<Space>);
+  add_sizes<Ours<Space>, Word>("build_lists", time_lists<Space>);
+  add_sizes<Ours<Space>, Word>("min_max", time_min_max<Ours<Space>>);
+  add_sizes<KokkosBuiltIn<Space>, Word>("min_max", time_min_max<KokkosBuiltIn<Space>>);
   add_common_jobs<KokkosBuiltIn<Space>>();
 #if SAGITTA_KOKKOS_SORTS_BY_KEY
   add_pair_sorts<KokkosBuiltIn<Space>>();

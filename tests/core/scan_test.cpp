@@ -240,6 +240,26 @@ TYPED_TEST(SelectTest, SelectsByFlagAndByIndex) {
   EXPECT_EQ(to_host(this->exec, out), (std::vector{0, 1, 2, 0}));
 }
 
+TYPED_TEST(SelectTest, CopiesRecords) {
+  const auto in = to_device(this->exec, std::vector<Float2>{{1, 2}, {3, 4}, {5, 6}});
+  const auto flags = to_device(this->exec, std::vector{1, 0, 1});
+  const auto out = to_device(this->exec, std::vector<Float2>(3));
+  EXPECT_EQ(select_flagged(this->exec, this->work, in, flags, out), 2);
+  EXPECT_EQ(to_host(this->exec, out), (std::vector<Float2>{{1, 2}, {5, 6}, {0, 0}}));
+}
+
+struct From {
+  std::int64_t first;
+  KOKKOS_FUNCTION bool operator()(std::int64_t i) const { return i >= first; }
+};
+
+TYPED_TEST(SelectTest, FindsTheFirstMatchOrNone) {
+  for (const int size : sizes()) {
+    EXPECT_EQ(find_first(this->exec, this->work, 2 * size + 1, From{size}), size);
+    EXPECT_EQ(find_first(this->exec, this->work, size, From{size}), std::nullopt);
+  }
+}
+
 TYPED_TEST(SelectTest, RefusesAnOutputThatCouldOverflowOrOverlaps) {
   const auto out = to_device(this->exec, std::vector<int>(4));
   const Span<int, TypeParam> huge(out.data(), std::int64_t{1} << 31);

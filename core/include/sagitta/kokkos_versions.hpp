@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <mutex>
+#include <vector>
 
 #define SAGITTA_KOKKOS_SORTS_BY_KEY (KOKKOS_VERSION >= 40300)
 
@@ -18,6 +19,12 @@ void wait_for(const Space& exec, const char* label) {
   exec.fence(label);
 }
 
+/// Instances for two host threads.
+template <class Space>
+std::vector<Space> two_instances(const Space& exec) {
+  return Kokkos::Experimental::partition_space(exec, std::vector<int>{1, 1});
+}
+
 class TurnGuard {};
 
 #else
@@ -27,6 +34,11 @@ inline constexpr bool kokkos_has_independent_instances = false;
 template <class Space>
 void wait_for(const Space& exec, const char* /*label*/) {
   exec.fence();
+}
+
+template <class Space>
+std::vector<Space> two_instances(const Space& exec) {
+  return {exec, exec};
 }
 
 /// Serial's scratch is global in Kokkos 3, so calls from several host threads take turns.

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <sagitta/detail/arrays.hpp>
 #include <sagitta/detail/fused_scan.hpp>
 #include <sagitta/span.hpp>
@@ -19,11 +20,24 @@ namespace detail {
 template <class Space>
 using CountSlot = Slot<int, std::type_identity_t<Space>>;
 
-template <class Keep>
-struct CountKept {
+template <class T>
+struct FlaggedValue : Flag {
+  T value;
+};
+
+/// A number travels with its flag. Anything else is read only if it is kept.
+template <class In, class Keep>
+struct FlagKept {
+  In in;
   Keep keep;
-  KOKKOS_FORCEINLINE_FUNCTION int operator()(std::int64_t i) const {
-    return keep(static_cast<int>(i)) ? 1 : 0;
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(std::int64_t i) const {
+    using T = std::remove_cvref_t<decltype(in[i])>;
+    const Flag flag{static_cast<bool>(keep(static_cast<int>(i)))};
+    if constexpr (std::is_arithmetic_v<T>) {
+      return FlaggedValue<T>{flag, in[i]};
+    } else {
+      return flag;
+    }
   }
 };
 
@@ -31,8 +45,29 @@ template <class In, class Out>
 struct CopyKept {
   In in;
   Out out;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, int place, int kept) const {
-    if (kept != 0) out[place] = in[i];
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, int place, Flag kept) const {
+    if (kept.is_set) out[place] = in[i];
+  }
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t /*i*/, int place,
+                                              FlaggedValue<T> kept) const {
+    if (kept.is_set) out[place] = kept.value;
+  }
+};
+
+template <class Predicate>
+struct FlagIndex {
+  Predicate predicate;
+  KOKKOS_FORCEINLINE_FUNCTION Flag operator()(std::int64_t i) const {
+    return {static_cast<bool>(predicate(i))};
+  }
+};
+
+struct ReportFirst {
+  std::int64_t* first;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, std::int64_t before,
+                                              Flag flag) const {
+    if (flag.is_set && before == 0) *first = i;
   }
 };
 
@@ -48,8 +83,8 @@ struct TestElement {
 };
 
 struct IsSet {
-  template <class Flag>
-  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const Flag& flag) const {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION bool operator()(const T& flag) const {
     return static_cast<bool>(flag);
   }
 };
@@ -59,7 +94,7 @@ void select(const Space& exec, Workspace<Space>& work, std::int64_t size, const 
             const Out& out, const Keep& keep, int* count) {
   require_at_most("select", "the input", size, std::numeric_limits<int>::max());
   require_room("select", {"out", out}, size);
-  fused_scan<int>("sagitta::select", exec, work, size, CountKept<Keep>{keep},
+  fused_scan<int>("sagitta::select", exec, work, size, FlagKept<In, Keep>{in, keep},
                   CopyKept<In, Out>{in, out}, count);
 }
 
@@ -122,6 +157,21 @@ template <class Space, class Out, class Predicate>
   return detail::await_result<int>("sagitta::select", exec, work, [&](int* count) {
     sagitta::select_indices(exec, work, size, out, predicate, count);
   });
+}
+
+/// The least i in [0, size) for which `predicate(i)` holds, if any. It waits.
+template <class Space, class Predicate>
+[[nodiscard]] std::optional<std::int64_t> find_first(const Space& exec, Workspace<Space>& work,
+                                                     std::int64_t size,
+                                                     const Predicate& predicate) {
+  constexpr const char* label = "sagitta::find_first";
+  const auto first = detail::await_result<std::int64_t>(label, exec, work, [&](auto* result) {
+    *result = -1;
+    detail::fused_scan<std::int64_t>(label, exec, work, size,
+                                     detail::FlagIndex<Predicate>{predicate},
+                                     detail::ReportFirst{result});
+  });
+  return first < 0 ? std::nullopt : std::optional(first);
 }
 
 }  // namespace sagitta

@@ -25,6 +25,15 @@ using ShortTiles = ScanShape<256, 8, 1>;
 template <int ItemBytes>
 using LongTiles = ScanShape<256, 128 / ItemBytes, 4>;
 
+/// An item that counts as 0 or 1, alone or as a base. Lanes add those with one vote.
+struct Flag {
+  bool is_set;
+  template <std::integral T>
+  KOKKOS_FORCEINLINE_FUNCTION explicit operator T() const {
+    return is_set ? 1 : 0;
+  }
+};
+
 template <class Space, class T, class Shape, class Load, class Store>
 struct FusedScan {
   using Team = detail::Team<Space, Shape::threads, Shape::resident>;
@@ -75,11 +84,23 @@ struct FusedScan {
     sum = group_prefix<Last>(team, shared, lanes::sum(sum));
     SAGITTA_UNROLL
     for (int k = 0; k < rounds; ++k) {
-      const Sum own = static_cast<T>(item[k]);
+      const Sum before = advance(sum, item[k]);
+      if (present(k)) store(first + k * Team::width, static_cast<T>(before), item[k]);
+    }
+  }
+
+  /// Adds all lanes' items to `sum`, and returns the sum before this lane's.
+  static KOKKOS_FORCEINLINE_FUNCTION Sum advance(Sum& sum, const Item& item) {
+    const Sum start = sum;
+    if constexpr (std::is_base_of_v<Flag, Item> && Team::width > 1) {
+      const std::uint32_t set = lanes::ballot(item.is_set);
+      sum += popcount(set);
+      return start + popcount(set & lanes::below());
+    } else {
+      const Sum own = static_cast<T>(item);
       const Sum inclusive = lanes::inclusive_sum(own);
-      if (present(k))
-        store(first + k * Team::width, static_cast<T>(sum + inclusive - own), item[k]);
       sum += lanes::shuffle(inclusive, Team::width - 1);
+      return start + inclusive - own;
     }
   }
 
