@@ -15,11 +15,11 @@ void run(const DemoRequest& request, Session& session) {
   const std::string display = prefix + "-display.html";
   const std::string plot = prefix + "-score.html";
 
-  print(fmt::format("Simulating {} particles in the detector {}: {}\n", request.options.particles,
-                    request.detector, hits));
-  run(SimulateRequest{request.detector, prefix, request.options}, session);
+  print(fmt::format("Simulating an event in the detector {}: {}\n", request.detector, hits));
+  run(SimulateRequest{request.detector, prefix, request.choices}, session);
   print(fmt::format("Reconstructing on {}: {}\n\n", session.backend, tracks));
-  run(ReconstructRequest{{hits}, request.detector, tracks, display}, session);
+  run(ReconstructRequest{{hits}, request.detector, tracks, prefix + "-parameters.csv", display},
+      session);
   run(ScoreRequest{.prefix = prefix, .tracks = tracks, .plot = plot, .options = {}}, session);
   print(fmt::format("\nOpen these in a browser:\n  {}\n  {}\n", display, plot));
 }

@@ -62,6 +62,7 @@ class Reconstruction {
         detector_(io::load_detector(request.detector)),
         outputs_(inputs_of(request)),
         tracks_(request.output, "-tracks.csv", request.hits.size() > 1),
+        parameters_(request.parameters, "-parameters.csv", request.hits.size() > 1),
         display_(request.display, "-display.html", request.hits.size() > 1) {
     session.stopwatch.lap("read");
   }
@@ -69,37 +70,31 @@ class Reconstruction {
   void process(const std::string& path) {
     const std::string event = event_name(path);
     const auto tracks_file = tracks_.open(outputs_, event);
+    const auto parameters_file = parameters_.open(outputs_, event);
     const auto display_file = display_.open(outputs_, event);
     const io::HitTable hits = io::read_hits(path, detector_);
     session_.stopwatch.lap("read");
 
-    const FoundTracks found = find_tracks(path, hits);
+    const io::FoundTracks found = find_tracks(path, hits);
 
     io::write_tracks(*tracks_file, hits, found.labels);
+    if (parameters_file) io::write_parameters(*parameters_file, found.fits);
     if (display_file) display_file->write(io::display_page(detector_, hits, found.labels, event));
-    io::commit({tracks_file.get(), display_file.get()});
+    io::commit({tracks_file.get(), parameters_file.get(), display_file.get()});
     session_.stopwatch.lap("write");
   }
 
  private:
-  FoundTracks find_tracks(const std::string& path, const io::HitTable& hits) {
+  io::FoundTracks find_tracks(const std::string& path, const io::HitTable& hits) {
     if (!tracker_) tracker_ = make_tracker(session_);
-    try {
-      return tracker_->reconstruct(hits, detector_, session_.stopwatch);
-    } catch (const ElementError& error) {
-      const std::string& field = error.field();
-      const bool is_hit = field == "x" || field == "y" || field == "z" || field == "layer";
-      if (!is_hit) throw io::FileError(path, error.what());
-      throw io::FileError(path, hits.line.at(error.index()), field + " " + error.problem());
-    } catch (const Error& error) {
-      throw io::FileError(path, error.what());
-    }
+    return tracker_->reconstruct_file(path, hits, detector_, session_.stopwatch);
   }
 
   Session& session_;
   Detector detector_;
   io::Outputs outputs_;
   Destination tracks_;
+  Destination parameters_;
   Destination display_;
   std::unique_ptr<Tracker> tracker_;
 };

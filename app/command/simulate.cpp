@@ -9,10 +9,12 @@ void run(const SimulateRequest& request, Session& session) {
   io::OutputFile hits = outputs.open(request.prefix + "-hits.csv");
   io::OutputFile truth = outputs.open(request.prefix + "-truth.csv");
   io::OutputFile particles = outputs.open(request.prefix + "-particles.csv");
-  const Detector detector = io::load_detector(request.detector);
+  io::DetectorFile file = io::load_detector_file(request.detector);
+  for (const auto& choose : request.choices) choose(file.simulation);
+  const Detector& detector = file.detector;
   session.stopwatch.lap("read");
 
-  const io::SimulatedEvent event = io::simulate(detector, request.options);
+  const io::SimulatedEvent event = io::simulate(detector, file.simulation);
   session.stopwatch.lap("simulate");
 
   io::write_hits(hits, event.hits, detector);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <sagitta/io/score.hpp>
 #include <sagitta/io/simulate.hpp>
+#include <sagitta/io/tuning.hpp>
 #include <string>
 #include <vector>
 
@@ -13,13 +15,17 @@ struct ReconstructRequest {
   std::vector<std::string> hits;
   std::string detector;
   std::string output;
-  std::string display;  ///< Empty for none.
+  std::string parameters;  ///< Empty for none.
+  std::string display;     ///< Likewise.
 };
+
+/// The options that were given; the detector's file supplies the rest.
+using SimulationChoices = std::vector<std::function<void(io::SimulationOptions&)>>;
 
 struct SimulateRequest {
   std::string detector;
   std::string prefix;
-  io::SimulationOptions options;
+  SimulationChoices choices;
 };
 
 struct ScoreRequest {
@@ -33,12 +39,20 @@ struct ScoreRequest {
 struct DemoRequest {
   std::string detector = "trackml";
   std::string folder = "sagitta-demo";
-  io::SimulationOptions options{.particles = 3000};
+  SimulationChoices choices{[](io::SimulationOptions& options) { options.particles = 3000; }};
+};
+
+struct TuneRequest {
+  std::vector<std::string> prefixes;
+  std::string detector;
+  std::string output;
+  io::TuningOptions options;
 };
 
 void run(const ReconstructRequest& request, Session& session);
 void run(const SimulateRequest& request, Session& session);
 void run(const ScoreRequest& request, Session& session);
+void run(const TuneRequest& request, Session& session);
 void run(const DemoRequest& request, Session& session);
 
 }  // namespace sagitta::command

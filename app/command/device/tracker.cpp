@@ -13,8 +13,8 @@ class TrackerOn final : public Tracker {
  public:
   explicit TrackerOn(const Space& exec) : exec_(exec), work_(exec) {}
 
-  FoundTracks reconstruct(const io::HitTable& hits, const Detector& detector,
-                          Stopwatch& stopwatch) override {
+  io::FoundTracks reconstruct(const io::HitTable& hits, const Detector& detector,
+                              Stopwatch& stopwatch) override {
     const auto x = to_device(exec_, hits.x);
     const auto y = to_device(exec_, hits.y);
     const auto z = to_device(exec_, hits.z);
@@ -23,7 +23,10 @@ class TrackerOn final : public Tracker {
     sagitta::reconstruct(exec_, work_, {.x = x, .y = y, .z = z, .layer = layer}, detector, tracks_);
     detail::wait_for(exec_, "sagitta::command::reconstruct");
     stopwatch.lap("reconstruct");
-    FoundTracks found{.labels = to_host(exec_, tracks_.labels), .count = tracks_.count};
+    io::FoundTracks found{.labels = to_host(exec_, tracks_.labels),
+                          .fits = to_host(exec_, tracks_.fits),
+                          .doublets_tried = tracks_.doublets_tried,
+                          .seeds_followed = tracks_.seeds_followed};
     stopwatch.lap("copy");
     return found;
   }

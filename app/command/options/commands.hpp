@@ -36,18 +36,25 @@ std::pair<CLI::App&, Request&> add_command(CLI::App& app, Session& session, cons
 }
 
 /// Adds an option for a number, read as in files. CLI11 alone would take 010 for 8 and allow NaN.
+template <class T, class Take>
+CLI::Option* add_number_function(CLI::App& command, const std::string& name,
+                                 const std::string& description, Take take) {
+  const auto read = [name, take](const std::string& text) {
+    const auto number = io::parse_number<T>(text);
+    if (!number) throw CLI::ValidationError(name + " " + io::number_problem<T>(text));
+    take(*number);
+  };
+  return command.add_option_function<std::string>(name, read, description)
+      ->type_name(std::is_integral_v<T> ? "N" : "X");
+}
+
+/// The same for a variable, whose present value is shown as the default.
 template <class T>
 CLI::Option* add_number(CLI::App& command, const std::string& name, T& value,
                         const std::string& description) {
-  const auto read = [name, &value](const std::string& text) {
-    const auto number = io::parse_number<T>(text);
-    if (!number) throw CLI::ValidationError(name + " " + io::number_problem<T>(text));
-    value = *number;
-  };
   std::ostringstream shown;
   shown << value;
-  return command.add_option_function<std::string>(name, read, description)
-      ->type_name(std::is_integral_v<T> ? "N" : "X")
+  return add_number_function<T>(command, name, description, [&value](T number) { value = number; })
       ->default_str(shown.str());
 }
 

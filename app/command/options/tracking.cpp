@@ -14,15 +14,47 @@ CLI::Option* add_detector(CLI::App& command, std::string& detector) {
   return add_path(command, "--detector", detector, description)->type_name("NAME|FILE");
 }
 
-void add_simulation_options(CLI::App& command, io::SimulationOptions& options) {
-  add_number(command, "--particles", options.particles, "How many charged pions to make");
-  add_number(command, "--seed", options.seed, "The same seed gives the same event");
-  add_number(command, "--min-pt", options.min_pt, "The lowest transverse momentum, in GeV");
-  add_number(command, "--max-pt", options.max_pt, "The highest");
-  add_number(command, "--pt-scale", options.pt_scale, "The exponential's mean above --min-pt");
-  add_number(command, "--min-eta", options.min_eta, "The lowest pseudorapidity");
-  add_number(command, "--max-eta", options.max_eta, "The highest");
-  add_number(command, "--noise", options.noise, "The share of all hits that no particle made");
+template <class T>
+void add_choice(CLI::App& command, SimulationChoices& choices, const std::string& name,
+                T io::SimulationOptions::*field, const std::string& description) {
+  add_number_function<T>(command, name, description, [&choices, field](T value) {
+    choices.emplace_back([=](io::SimulationOptions& options) { options.*field = value; });
+  });
+}
+
+void add_simulation_options(CLI::App& command, SimulationChoices& choices) {
+  using Options = io::SimulationOptions;
+  add_choice(command, choices, "--particles", &Options::particles,
+             "How many charged pions to make");
+  add_choice(command, choices, "--seed", &Options::seed, "The same seed gives the same event");
+  add_choice(command, choices, "--min-pt", &Options::min_pt,
+             "The lowest transverse momentum, in GeV");
+  add_choice(command, choices, "--max-pt", &Options::max_pt, "The highest");
+  add_choice(command, choices, "--pt-scale", &Options::pt_scale,
+             "The exponential's mean above --min-pt");
+  add_choice(command, choices, "--min-eta", &Options::min_eta, "The lowest pseudorapidity");
+  add_choice(command, choices, "--max-eta", &Options::max_eta, "The highest");
+  add_choice(command, choices, "--noise", &Options::noise,
+             "The share of all hits that no particle made");
+}
+
+void add_tune(CLI::App& app, Session& session) {
+  auto [command, request] = add_command<TuneRequest>(
+      app, session, "tune", "Derive a detector's passes from events with truth");
+  command
+      .add_option("PREFIX", request.prefixes,
+                  "Reads PREFIX-hits.csv, PREFIX-truth.csv and PREFIX-particles.csv")
+      ->required();
+  add_detector(command, request.detector)->required();
+  add_path(command, "-o,--output", request.output,
+           "Where to write the detector with its new passes")
+      ->required();
+  add_number(command, "--rounds", request.options.rounds, "The most times to go over all settings");
+  add_number(command, "--fake-price", request.options.fake_price,
+             "The score that a fake rate of 1 is worth");
+  add_number(command, "--work-price", request.options.work_price,
+             "The score that one doublet for each hit is worth");
+  command.footer("Example: sagitta tune event1 event2 --detector mine.toml -o tuned.toml");
 }
 
 void add_demo(CLI::App& app, Session& session) {
@@ -31,7 +63,7 @@ void add_demo(CLI::App& app, Session& session) {
   add_path(command, "-o,--output", request.folder, "The folder for its files")
       ->capture_default_str();
   add_detector(command, request.detector)->capture_default_str();
-  add_simulation_options(command, request.options);
+  add_simulation_options(command, request.choices);
 }
 
 void add_reconstruct(CLI::App& app, Session& session) {
@@ -45,10 +77,12 @@ void add_reconstruct(CLI::App& app, Session& session) {
   add_path(command, "-o,--output", request.output,
            "Where to write hit_id,track_id; track 0 holds the unused hits")
       ->required();
+  add_path(command, "--parameters", request.parameters,
+           "Also write each track's fitted parameters");
   add_path(command, "--display", request.display, "Also draw the event in an HTML page");
   command.footer(
-      "With several events each output is a folder: NAME-hits.csv gives NAME-tracks.csv and\n"
-      "NAME-display.html. A bad event is reported, and the rest go on.\n\n"
+      "With several events each output is a folder: NAME-hits.csv gives NAME-tracks.csv,\n"
+      "NAME-parameters.csv and NAME-display.html. A bad event is reported, and the rest go on.\n\n"
       "Example: sagitta reconstruct event-hits.csv.gz --detector trackml -o tracks.csv");
 }
 
@@ -60,7 +94,7 @@ void add_simulate(CLI::App& app, Session& session) {
            "Writes PREFIX-hits.csv, PREFIX-truth.csv and PREFIX-particles.csv")
       ->type_name("PREFIX")
       ->required();
-  add_simulation_options(command, request.options);
+  add_simulation_options(command, request.choices);
   command.footer("Example: sagitta simulate --detector trackml --particles 5000 --seed 7 -o event");
 }
 
@@ -83,6 +117,7 @@ void add_tracking_commands(CLI::App& app, Session& session) {
   add_demo(app, session);
   add_reconstruct(app, session);
   add_simulate(app, session);
+  add_tune(app, session);
   add_score(app, session);
 }
 

@@ -65,6 +65,8 @@ std::vector<Layer> read_volume(Section& volume) {
   if (shape != "cylinder" && shape != "disc")
     volume.fail("shape", R"(must be "cylinder" or "disc")");
   model.shape = shape == "disc" ? Shape::disc : Shape::cylinder;
+  volume.read("sectors", model.sectors);
+  volume.read("dead_angle", model.dead_angle);
   std::vector<Layer> layers;
   for (const int id : read_layer_ids(volume)) layers.emplace_back(model).layer_id = id;
   if (layers.empty()) volume.fail("layer_ids", "is empty");
@@ -191,7 +193,12 @@ class PairNames {
     }
     std::vector<LayerPair> pairs;
     int previous = -1;
-    for (const std::string_view word : words) {
+    for (std::size_t k = 0; k < words.size(); ++k) {
+      const std::string_view word = words[k];
+      if (word == "..." && !pairs.empty() && k + 1 < words.size()) {
+        previous = run_on(pairs, words[k + 1]);
+        continue;
+      }
       const auto layer = layers_.find(word);
       if (layer == layers_.end())
         section.fail(entry, key,
@@ -204,12 +211,31 @@ class PairNames {
     return pairs;
   }
 
+  /// Repeats the last pair's step through the layers, stopping short of `end`.
+  [[nodiscard]] int run_on(std::vector<LayerPair>& pairs, std::string_view end) const {
+    const auto last = layers_.find(end);
+    const int step = pairs.back().outer - pairs.back().inner;
+    while (last != layers_.end() && (last->second - pairs.back().outer - step) * step > 0) {
+      pairs.push_back({pairs.back().outer, pairs.back().outer + step});
+    }
+    return pairs.back().outer;
+  }
+
   std::map<std::string, int, std::less<>> layers_;
   std::map<std::string, std::vector<LayerPair>> lists_;
 };
 
+Seeding read_seeding(Section& section) {
+  std::string name = "cells";
+  section.read("seeding", name);
+  if (lower_case(name) == "cells") return Seeding::cells;
+  if (lower_case(name) == "neighbours") return Seeding::neighbours;
+  section.fail("seeding", R"(must be "cells" or "neighbours")");
+}
+
 Pass read_pass(Section& section, const PairNames& names) {
   Pass pass;
+  pass.cuts.seeding = read_seeding(section);
   pass.pairs = names.read(section, section.require("pairs"), "pairs");
   for_each_cut(pass.cuts, [&](const char* key, auto& value) { section.read(key, value); });
   section.finish([&] { validate(pass); });
@@ -251,6 +277,7 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
   detector.name = std::filesystem::path(path).stem();
   root.read("name", detector.name);
   root.read("energy_loss", detector.energy_loss);
+  root.read("max_merge_chi2", detector.max_merge_chi2);
   root.read("oblique_paths", detector.oblique_paths);
   const toml::node* field = root.find("field");
   const toml::node* beam = root.find("beam");
@@ -258,7 +285,7 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
   const toml::node* pairs = root.find("pairs");
   std::vector<Section> volumes = root.sections("volume");
   std::vector<Section> passes = root.sections("pass");
-  root.finish([&] { validate_energy_loss(detector.energy_loss); });
+  root.finish([&] { validate_own_numbers(detector); });
 
   if (!field) root.fail("field", "is missing");
   detector.field = read_field(root.section_of(*field, "field"));

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <filesystem>
 #include <sagitta/io/event.hpp>
@@ -108,6 +109,25 @@ void write_particles(OutputFile& file, std::span<const Particle> particles) {
 void write_tracks(OutputFile& file, const HitTable& hits, std::span<const int> labels) {
   file.write("hit_id,track_id\n");
   for (std::size_t i = 0; i < hits.id.size(); ++i) file.write_row(hits.id[i], labels[i]);
+}
+
+void write_parameters(OutputFile& file, std::span<const TrackFit> fits) {
+  constexpr std::string_view names[] = {"d0", "z0", "phi", "theta", "q_over_p"};
+  file.write(fmt::format("track_id,status,{},chi2,ndf", fmt::join(names, ",")));
+  for (int i = 0; i < 5; ++i) {
+    for (int j = 0; j <= i; ++j) file.write(fmt::format(",cov_{}_{}", names[j], names[i]));
+  }
+  file.write("\n");
+  for (std::size_t track = 0; track < fits.size(); ++track) {
+    const TrackFit& fit = fits[track];
+    file.write(fmt::format("{},{},", track + 1, name_of(fit.status)));
+    std::apply(
+        [&](auto... covariance) {
+          file.write_row(fit.d0, fit.z0, fit.phi, fit.theta, fit.q_over_p, fit.chi2, fit.ndf,
+                         covariance...);
+        },
+        std::to_array(fit.covariance));
+  }
 }
 
 }  // namespace sagitta::io

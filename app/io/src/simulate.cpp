@@ -51,6 +51,11 @@ bool covers(const Layer& layer, double v) {
   return v >= layer.min_v + rounding_margin && v <= layer.max_v - rounding_margin;
 }
 
+bool is_dead(const Layer& layer, double phi) {
+  return layer.sectors > 0 &&
+         std::abs(std::remainder(phi, two_pi / layer.sectors)) < layer.dead_angle / 2;
+}
+
 double usable_half_thickness(const Layer& layer) {
   return std::max(0.0, layer.half_thickness - rounding_margin);
 }
@@ -174,7 +179,7 @@ class Simulation {
     const double phi =
         std::atan2(at.y, at.x) + random_.normal(layer.resolution_u) / at.transverse();
     const double v = v_of(layer, at) + random_.normal(layer.resolution_v);
-    if (!covers(layer, v)) return;
+    if (!covers(layer, v) || is_dead(layer, phi)) return;
     add_row(index, point_on(layer.shape, motion.depth(layer.shape), phi, v), particle_id, at,
             (1 / std::abs(motion.charge_over_momentum)) * motion.direction);
   }
@@ -208,6 +213,7 @@ class Simulation {
       const Layer& layer = detector_.layers[index];
       const double depth = layer.position + usable_half_thickness(layer) * random_.between(-1, 1);
       const double phi = two_pi * random_.unit();
+      if (is_dead(layer, phi)) continue;
       const double v =
           random_.between(layer.min_v + rounding_margin, layer.max_v - rounding_margin);
       const Vector point = point_on(layer.shape, depth, phi, v);

@@ -23,6 +23,8 @@ Surface surface_of(const Layer& layer, bool oblique_paths) {
           .hole_score = log(miss),
           .crossing_scatter =
               highland_variance(layer.support + Real(layer.material) * (1 + layer.overlap)),
+          .dead_half_angle = layer.dead_angle / 2,
+          .sectors = layer.sectors,
           .most_hits = layer.overlap > 0 ? max_hits_per_layer : 1,
           .rank = 0,
           .is_disc = layer.shape == Shape::disc,

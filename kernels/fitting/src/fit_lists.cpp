@@ -1,5 +1,6 @@
 #include <sagitta/detail/fit_lists.hpp>
 #include <sagitta/detail/fitter.hpp>
+#include <sagitta/detail/flight_order.hpp>
 
 namespace sagitta::detail {
 namespace {

@@ -1,8 +1,9 @@
-#include <sagitta/detail/cell_automaton.hpp>
+#include <sagitta/detail/automaton.hpp>
 #include <sagitta/detail/claims.hpp>
 #include <sagitta/detail/fit_lists.hpp>
 #include <sagitta/detail/follower.hpp>
 #include <sagitta/detail/following.hpp>
+#include <sagitta/detail/merging.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/tracking.hpp>
 
@@ -93,7 +94,8 @@ class Attempt {
         geometry_(image.geometry(tables_)),
         report_(scratch_.template take<Report>(1)) {}
 
-  Report run(const Hits<Space>& hits, const std::vector<Pass>& passes, Tracks<Space>& tracks) {
+  Report run(const Hits<Space>& hits, const Detector& detector, Tracks<Space>& tracks) {
+    const std::vector<Pass>& passes = detector.passes;
     const std::int64_t hit_count = hits.x.size();
     const HitOwners owners{tracks.labels.data(), scratch_.template take<Rank>(hit_count)};
     for_each_index("sagitta::tracking::start", exec_, hit_count + 1,
@@ -104,16 +106,22 @@ class Attempt {
       const Seeds seeds{frame.template take<Seed>(hit_count * passes[pass].cuts.seeds_per_hit),
                         frame.template take<int>(1)};
       if (pass > 0) unused.remove_labelled(owners.labels);
-      find_cell_seeds(exec_, work_, unused.grid(), geometry_, image_.pairs(tables_, pass),
-                      passes[pass].cuts, room_.cells, &report_->cells, seeds);
+      find_seeds({unused.grid(), geometry_, image_.pairs(tables_, pass), passes[pass].cuts,
+                  room_.cells, &report_->cells},
+                 seeds);
       grow_seeds(unused.grid(), passes[pass].cuts, seeds, owners);
     }
 
+    const Hit* by_index = unused.grid().by_index;
+    const HitLists lists{
+        tracks.offsets.data(), tracks.hits.data(), hit_count, {&report_->tracks, tracks.count}};
     list_tracks(exec_, work_, tracks, &report_->tracks);
-    fit_lists(
-        exec_, work_, geometry_, unused.grid().by_index,
-        {tracks.offsets.data(), tracks.hits.data(), hit_count, {&report_->tracks, tracks.count}},
-        tracks.fits.data());
+    if (detector.max_merge_chi2 > 0) {
+      merge_pieces(exec_, work_, geometry_, by_index, lists, detector.max_merge_chi2,
+                   owners.labels);
+      list_tracks(exec_, work_, tracks, &report_->tracks);
+    }
+    fit_lists(exec_, work_, geometry_, by_index, lists, tracks.fits.data());
     auto* mailbox = scratch_.template mailbox<Report>();
     for_each_index("sagitta::tracking::report", exec_, 1,
                    SendReport{report_, tracks.offsets.data(), mailbox});
@@ -122,6 +130,15 @@ class Attempt {
   }
 
  private:
+  void find_seeds(const SeedingJob& job, Seeds seeds) {
+    switch (job.cuts.seeding) {
+      case Seeding::cells:
+        return find_cell_seeds(exec_, work_, job, seeds);
+      case Seeding::neighbours:
+        return find_neighbour_seeds(exec_, work_, job, seeds);
+    }
+  }
+
   void grow_seeds(const HitGrid& grid, const PassCuts& cuts, Seeds seeds, HitOwners owners) {
     Scratch frame(exec_, work_);
     const int stride = room_to_follow(geometry_);
@@ -157,11 +174,9 @@ void find_and_fit(const Space& exec, Workspace<Space>& work, const Hits<Space>& 
   if (detector.passes.empty())
     throw Error("the detector has no passes; `sagitta tune` derives them");
   resize(tracks, hit_count, hit_count / fewest_track_hits, hit_count);
-  // Enough for a usual event at the first try, without asking much for a huge and sparse one.
-  Room room{min<std::int64_t>(16 * hit_count, 4'000'000), min<std::int64_t>(hit_count, 40'000)};
+  Room room{first_cell_capacity(hit_count), min<std::int64_t>(hit_count, 40'000)};
   for (;;) {
-    const Report report =
-        Attempt<Space>(exec, work, image, room).run(hits, detector.passes, tracks);
+    const Report report = Attempt<Space>(exec, work, image, room).run(hits, detector, tracks);
     throw_if_faulty(report.fault);
     if (report.cells.missing_capacity == 0 && report.missing_claimants == 0) {
       throw_if_crowded(report.cells);
@@ -171,8 +186,8 @@ void find_and_fit(const Space& exec, Workspace<Space>& work, const Hits<Space>& 
       tracks.seeds_followed = report.seeds;
       return;
     }
-    room.cells = max(room.cells, report.cells.missing_capacity * std::int64_t{3} / 2);
-    room.claimants = max(room.claimants, report.missing_claimants * std::int64_t{3} / 2);
+    room.cells = max(room.cells, report.cells.missing_capacity * std::int64_t{5} / 4);
+    room.claimants = max(room.claimants, report.missing_claimants * std::int64_t{5} / 4);
   }
 }
 

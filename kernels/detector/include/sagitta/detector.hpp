@@ -33,6 +33,8 @@ struct Layer {
   float support = 0;         ///< Further radiation lengths, met once for each crossing.
   float efficiency = 0.99F;  ///< The chance that a crossing leaves a hit; 0 for bare material.
   float overlap = 0;         ///< The chance that a hit has a further one on an overlapping module.
+  int sectors = 0;           ///< Equal parts in azimuth, with a border at φ = 0; 0 for none.
+  float dead_angle = 0;      ///< The width, in radians, of the blind strip at each border.
 };
 
 /// An axially symmetric field on a regular grid from r = 0, read by bilinear interpolation and
@@ -69,9 +71,12 @@ struct LayerPair {
   bool operator==(const LayerPair&) const = default;
 };
 
+enum class Seeding { cells, neighbours };
+
 /// What one pass looks for, and how sure it must be. Scores are natural logs of the odds that
 /// hits come from one particle and not from chance.
 struct PassCuts {
+  Seeding seeding = Seeding::cells;
   float min_pt = 0.5F;
   float max_z0 = 250;        ///< How far along the beam a seed may point.
   float impact = 0.1F;       ///< The expected spread of seeds' distances from the beam line.
@@ -80,6 +85,7 @@ struct PassCuts {
   float min_seed_score = 0;
   int seeds_per_hit = 1;    ///< A middle hit gives its best seed in this many ranges of curvature.
   bool thin_chains = true;  ///< Of overlapping seeds in one chain, follows only the best.
+  int min_chain = 3;        ///< The fewest hits in a chain of neighbours that gives a seed.
   float max_hit_chi2 = 20;  ///< For a hit's distance from the predicted track.
   int max_holes = 2;        ///< Following stops after this many layers running without a hit.
   float min_outward_score = -10;  ///< What a seed must gain beyond its last hit.
@@ -101,6 +107,7 @@ struct Detector {
   BeamSpot beam;
   float energy_loss = 0;      ///< GeV that a fast particle loses in one radiation length.
   bool oblique_paths = true;  ///< Whether a slanted crossing meets more material, as in nature.
+  float max_merge_chi2 = 0;   ///< Pieces of a track that join this well are merged; 0 for never.
   std::vector<Pass> passes;
 };
 
@@ -124,6 +131,6 @@ void validate(const Layer& layer);
 void validate(const FieldTable& field);
 void validate(const BeamSpot& beam);
 void validate(const Pass& pass);
-void validate_energy_loss(float energy_loss);
+void validate_own_numbers(const Detector& detector);  ///< Those outside its parts.
 
 }  // namespace sagitta

@@ -67,6 +67,8 @@ void validate(const Layer& layer) {
   require_within("support", layer.support, 0, 10);
   require_within("efficiency", layer.efficiency, 0, 1);
   require_within("overlap", layer.overlap, 0, 1);
+  require_within("sectors", layer.sectors, 0, 4096);
+  require_within("dead_angle", layer.dead_angle, 0, layer.sectors > 0 ? 3.0 / layer.sectors : 0);
 }
 
 void validate(const FieldTable& field) {
@@ -105,7 +107,9 @@ void validate(const Pass& pass) {
   require_within("scattering", cuts.scattering, 0, 100);
   require_within("max_link_chi2", cuts.max_link_chi2, 0, 1e4);
   require_within("min_seed_score", cuts.min_seed_score, -1e4, 1e4);
-  require_within("seeds_per_hit", cuts.seeds_per_hit, 1, 16);
+  require_within("seeds_per_hit", cuts.seeds_per_hit, 1,
+                 cuts.seeding == Seeding::neighbours ? 1 : 16);
+  require_within("min_chain", cuts.min_chain, 3, max_layers);
   require_within("max_hit_chi2", cuts.max_hit_chi2, 0, 1e4);
   require_within("max_holes", cuts.max_holes, 0, max_layers);
   require_within("min_outward_score", cuts.min_outward_score, -1e4, 1e4);
@@ -114,14 +118,17 @@ void validate(const Pass& pass) {
   require_within("max_shared", cuts.max_shared, 0, 1e6);
 }
 
-void validate_energy_loss(float energy_loss) { require_within("energy_loss", energy_loss, 0, 1); }
+void validate_own_numbers(const Detector& detector) {
+  require_within("energy_loss", detector.energy_loss, 0, 1);
+  require_within("max_merge_chi2", detector.max_merge_chi2, 0, 1e4);
+}
 
 void validate(const Detector& detector) {
   require_within("layers.size()", static_cast<double>(detector.layers.size()), 1, max_layers);
   check_each("layers", detector.layers, [](const Layer& layer) { validate(layer); });
   validate(detector.field);
   validate(detector.beam);
-  validate_energy_loss(detector.energy_loss);
+  validate_own_numbers(detector);
   require_within("passes.size()", static_cast<double>(detector.passes.size()), 0, max_passes);
   check_each("passes", detector.passes, [&](const Pass& pass) {
     validate_pairs(pass, detector.layers.size());

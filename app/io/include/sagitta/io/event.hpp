@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <sagitta/io/hits.hpp>
 #include <sagitta/io/output_file.hpp>
+#include <sagitta/track_fit.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,14 @@ struct Truth {
   std::vector<Particle> particles;
 };
 
+/// An event's tracks, on the host. The fields are those of sagitta::Tracks.
+struct FoundTracks {
+  std::vector<int> labels;
+  std::vector<TrackFit> fits;
+  std::int64_t doublets_tried = 0;
+  std::int64_t seeds_followed = 0;
+};
+
 /// PREFIX-KIND.csv, or its gzipped form if only that exists.
 std::string event_file(const std::string& prefix, const std::string& kind);
 
@@ -56,5 +65,7 @@ void write_true_hits(OutputFile& file, std::span<const TrueHit> hits);
 void write_particles(OutputFile& file, std::span<const Particle> particles);
 /// `labels` has each hit's track, or 0.
 void write_tracks(OutputFile& file, const HitTable& hits, std::span<const int> labels);
+/// `fits[t]` is that of track t + 1.
+void write_parameters(OutputFile& file, std::span<const TrackFit> fits);
 
 }  // namespace sagitta::io

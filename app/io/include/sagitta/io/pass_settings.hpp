@@ -15,6 +15,7 @@ void for_each_cut(Cuts& cuts, Visit visit) {
   visit("min_seed_score", cuts.min_seed_score);
   visit("seeds_per_hit", cuts.seeds_per_hit);
   visit("thin_chains", cuts.thin_chains);
+  visit("min_chain", cuts.min_chain);
   visit("max_hit_chi2", cuts.max_hit_chi2);
   visit("max_holes", cuts.max_holes);
   visit("min_outward_score", cuts.min_outward_score);

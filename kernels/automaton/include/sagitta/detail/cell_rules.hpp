@@ -46,7 +46,8 @@ class CellRules {
         sigmas_(sqrt(max_chi2_)),
         min_seed_score_(cuts.min_seed_score),
         seeds_per_hit_(cuts.seeds_per_hit),
-        thins_chains_(cuts.thin_chains) {}
+        thins_chains_(cuts.thin_chains),
+        seeks_straightest_(cuts.seeding == Seeding::neighbours) {}
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int seeds_per_hit() const { return seeds_per_hit_; }
 
@@ -167,6 +168,7 @@ class CellRules {
   }
 
   /// The score is the log of the odds that the inner hit is the outer cell's continuation.
+  /// Between neighbours it is minus the χ² of the two kinks.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Link link(const Hit& inner, const Hit& middle,
                                                       const Hit& outer, const Outer& cell,
                                                       Occupancy occupancy) const {
@@ -200,6 +202,7 @@ class CellRules {
         cell.angle_variance(curvature) * square(stretch);
     const Real chi2 = square(turn) / turn_variance + square(tilt) / tilt_variance;
     if (!(chi2 <= max_chi2_ && abs(curvature) <= 1.5F * max_curvature_)) return {no_link, 0, 0};
+    if (seeks_straightest_) return {-chi2, 0, 0};
 
     const Surface& surface = layer(inner.layer);
     const Real projection = surface.is_disc ? max(abs(cell.slope), least_incidence) : 1;
@@ -218,7 +221,15 @@ class CellRules {
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_seed(Real chain_score) const {
-    return chain_score >= min_seed_score_;
+    return seeks_straightest_ || chain_score >= min_seed_score_;
+  }
+
+  /// The seed of a chain of neighbours, which takes its curvature from the beam line.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Seed chain_seed(const Hit& inner, const Hit& middle,
+                                                            const Hit& outer) const {
+    const Doublet doublet(inner, outer);
+    const Real error = turn_slack(inner, outer, doublet) / inner.r + 0.05F * abs(doublet.curvature);
+    return {inner.index, inner.index, middle.index, outer.index, doublet.curvature, square(error)};
   }
 
  private:
@@ -255,6 +266,7 @@ class CellRules {
   Real min_seed_score_;
   int seeds_per_hit_;
   bool thins_chains_;
+  bool seeks_straightest_;
 };
 
 }  // namespace sagitta::detail

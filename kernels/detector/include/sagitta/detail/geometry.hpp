@@ -36,8 +36,10 @@ struct alignas(16) Surface {
   Real overlap;
   Real hole_score;
   Real crossing_scatter;  ///< Highland's variance at 1 GeV for a usual crossing, squarely.
-  int most_hits;          ///< That one track takes here.
-  int rank;               ///< Its place in Geometry::cylinders or Geometry::discs.
+  Real dead_half_angle;
+  int sectors;
+  int most_hits;  ///< That one track takes here.
+  int rank;       ///< Its place in Geometry::cylinders or Geometry::discs.
   bool is_disc;
   bool oblique_paths;
 

@@ -4,36 +4,10 @@
 // last hit to the beam line.
 
 #include <sagitta/detail/navigation.hpp>
-#include <sagitta/detail/ranking.hpp>
 #include <sagitta/detail/track_start.hpp>
 #include <sagitta/track_fit.hpp>
 
 namespace sagitta::detail {
-
-/// Puts hit indices in the order of flight: by distance from the beam line at the innermost hit.
-KOKKOS_INLINE_FUNCTION void order_along_track(const Hit* by_index, int* hits, int count,
-                                              Rank* keys) {
-  Rank innermost = 0;
-  for (int k = 0; k < count; ++k)
-    innermost = max(innermost, rank_of(-by_index[hits[k]].r, hits[k]));
-  if (count == 0) return;
-  const Real z = by_index[index_of(innermost)].z;
-  for (int k = 0; k < count; ++k) {
-    const Hit& hit = by_index[hits[k]];
-    keys[k] = rank_of(-(square(hit.r) + square(hit.z - z)), hits[k]);
-  }
-  // Shell's sort: short, in place, and quick for both ten hits and thousands.
-  for (int gap = count / 3 | 1;; gap = gap / 3 | 1) {
-    for (int k = gap; k < count; ++k) {
-      const Rank key = keys[k];
-      int place = k;
-      for (; place >= gap && keys[place - gap] < key; place -= gap) keys[place] = keys[place - gap];
-      keys[place] = key;
-    }
-    if (gap == 1) break;
-  }
-  for (int k = 0; k < count; ++k) hits[k] = index_of(keys[k]);
-}
 
 class Fitter {
  public:
@@ -44,20 +18,37 @@ class Fitter {
 
   KOKKOS_FORCEINLINE_FUNCTION TrackFit fit() {
     if (count_ < 3) return failure(FitStatus::too_few_hits);
+    filter(2 * count_ + 1);
+    return result();
+  }
+
+  /// Only brings the track back to its first hit, for `extend_to`.
+  KOKKOS_FORCEINLINE_FUNCTION void fit_to_first_hit() { filter(2 * count_); }
+
+  /// Carries on inward and takes in one more hit. Returns its χ².
+  KOKKOS_FORCEINLINE_FUNCTION Real extend_to(const Hit& target) {
+    chi2_ = 0;
+    travel(target.xy, target.layer, -1);
+    take(target, -1, false);
+    return chi2_;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const TrackState& track() const { return track_; }
+
+ private:
+  /// Out over the hits, back over them, and on to the beam line, in one loop for the GPU's sake.
+  KOKKOS_FORCEINLINE_FUNCTION void filter(int steps) {
     start();
-    // Out over the hits, back over them, and on to the beam line, in one loop for the GPU's sake.
-    for (int step = 0;; ++step) {
-      const bool outward = step < count_;
-      const bool last = step == 2 * count_;
-      const Hit& target = hit(outward ? step : max(2 * count_ - 1 - step, 0));
+    for (int step = 0; step < steps; ++step) {
+      const int sense = step < count_ ? 1 : -1;
+      const bool to_beam = step == 2 * count_;
+      const Hit& target = hit(sense > 0 ? step : max(2 * count_ - 1 - step, 0));
       if (step == count_) turn_back();
-      travel(last ? Vec2{0, 0} : target.xy, last ? -1 : target.layer, outward ? 1 : -1);
-      if (last) return result();
-      take(target, outward ? 1 : -1, step + 1 == count_);
+      travel(to_beam ? Vec2{0, 0} : target.xy, to_beam ? -1 : target.layer, sense);
+      if (!to_beam) take(target, sense, step + 1 == count_);
     }
   }
 
- private:
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Hit& hit(int k) const {
     return by_index_[hits_[k]];
   }

@@ -9,6 +9,7 @@ struct Crossing {
   Window window;  ///< Holds every hit within `sigmas` of the track.
 
   bool certain;  ///< It is so far from the edges that a missing hit counts as a hole.
+  Real hole_score;
 
   KOKKOS_FORCEINLINE_FUNCTION Crossing(const TrackState& track, const Surface& surface,
                                        Real sigmas) {
@@ -34,9 +35,20 @@ struct Crossing {
         sigmas * (across * cosine + path_error * abs(sine)) + path_reach * abs(sine);
 
     const Real half_v = v_reach + sigmas * v_error;
-    window = Window::around(azimuth_of(track.xy + path * track.direction),
-                            min(u_reach * inverse_r, 0.5F), v - half_v, v + half_v);
+    const Azimuth phi = azimuth_of(track.xy + path * track.direction);
+    window = Window::around(phi, min(u_reach * inverse_r, 0.5F), v - half_v, v + half_v);
     certain = min(v - surface.min_v, surface.max_v - v) > v_reach + v_error;
+    hole_score = certain ? surface.hole_score : -0.7F;
+    if (surface.sectors == 0) return;
+
+    // Times the number of sectors, every border wraps around to zero.
+    const auto in_sector = static_cast<std::int32_t>(phi * static_cast<Azimuth>(surface.sectors));
+    const Real to_border = abs(Real(static_cast<float>(in_sector))) * (0x1p-31F * pi<float>) /
+                           static_cast<float>(surface.sectors);
+    if (to_border < surface.dead_half_angle + 0.5F * u_reach * inverse_r) {
+      certain = false;
+      hole_score = -0.1F;
+    }
   }
 };
 

@@ -76,7 +76,7 @@ class Follower {
     if (surface.measures()) {
       const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
       certain = crossing.certain;
-      hole = certain ? surface.hole_score : -0.7F;
+      hole = crossing.hole_score;
       found = take_hits(next.layer, crossing.window,
                         sense_ < 0 && given == none ? remembered(next.layer) : given, hole);
     }
@@ -218,7 +218,8 @@ class Follower {
     propagate(track_, geometry_.field, path_to_point(track_, {0, 0}));
     const Real score = score_ + origin_score(track_, geometry_, recent_holes_);
     if (!(score >= cuts_.min_score && is_finite(score.value))) return {};
-    return {rank_of(score, seed.number), count_, min(cuts_.max_shared, count_ - 3)};
+    return {rank_of(score, seed.number), count_,
+            min(cuts_.max_shared, min(count_ - 3, count_ / 3))};
   }
 
   const Search& search_;

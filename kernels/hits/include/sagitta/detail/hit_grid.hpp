@@ -44,6 +44,17 @@ struct HitGrid {
       visit(start[first_band], start[end_band]);
     }
   }
+
+  /// Calls `visit(place)` for each hit in the window.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_hit(int layer, const Surface& surface,
+                                                const Window& window, Visit visit) const {
+    for_each_run(layer, surface, window, [&](int begin, int end) {
+      for (int place = begin; place < end; ++place) {
+        if (window.contains(sorted[place])) visit(place);
+      }
+    });
+  }
 };
 
 /// Keeps the grid of an event's unused hits, in the caller's scratch frame.

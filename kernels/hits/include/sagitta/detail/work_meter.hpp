@@ -19,6 +19,11 @@ struct WorkMeter {
     return work <= allowance || atomic_add(charged, work) + work <= limit;
   }
 
+  /// For work that is only known afterwards.
+  KOKKOS_FORCEINLINE_FUNCTION void charge(std::uint64_t work) const {
+    static_cast<void>(allows(work));
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_spent() const {
     return load_relaxed(charged) > limit;
   }

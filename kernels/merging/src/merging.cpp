@@ -1,0 +1,124 @@
+#include <sagitta/atomic.hpp>
+#include <sagitta/detail/flight_order.hpp>
+#include <sagitta/detail/merging.hpp>
+#include <sagitta/detail/piece.hpp>
+#include <sagitta/search.hpp>
+#include <sagitta/sort.hpp>
+
+namespace sagitta::detail {
+namespace {
+
+struct Pieces {
+  const Hit* by_index;
+  HitLists lists;
+  float* dips;  ///< Of the last hits, ascending.
+  int* by_dip;
+
+  // For each track.
+  int* inner;  ///< The piece that it picked, or −1.
+  Rank* best_outer;
+  int* lowest_hit;
+  Hit* last_hit;
+
+  [[nodiscard]] KOKKOS_FUNCTION Piece piece(int track) const {
+    return {lists.hits + lists.offsets[track], lists.offsets[track + 1] - lists.offsets[track]};
+  }
+
+  /// Last hits fall in radius from piece to piece, so this ends.
+  [[nodiscard]] KOKKOS_FUNCTION int innermost_piece(int track) const {
+    while (inner[track] >= 0 && index_of(best_outer[inner[track]]) == track) track = inner[track];
+    return track;
+  }
+};
+
+struct OrderPieces : Pieces {
+  Rank* keys;
+
+  KOKKOS_FUNCTION void operator()(int track) const {
+    const int first = lists.offsets[track];
+    const int count = piece(track).count;
+    lowest_hit[track] = lists.hits[first];
+    order_along_track(by_index, lists.hits + first, count, keys + first);
+    last_hit[track] = by_index[lists.hits[first + count - 1]];
+    dips[track] = dip_of(last_hit[track]).value;
+    by_dip[track] = track;
+    best_outer[track] = 0;
+  }
+};
+
+template <class Space>
+struct PickInnerPieces : Pieces {
+  Geometry geometry;
+  Real max_chi2;
+
+  KOKKOS_FUNCTION void operator()(int track) const {
+    inner[track] = -1;
+    if (!OuterPiece::may_be_one(geometry, by_index[piece(track).hits[0]])) return;
+    const OuterPiece outer(geometry, by_index, piece(track));
+    const int count = *lists.count.value;
+    Rank best = 0;
+    Real best_chi2 = 0;
+    for (auto k = sagitta::lower_bound(dips, dips + count, outer.least_dip().value) - dips;
+         k < count && dips[k] <= outer.most_dip(); ++k) {
+      const int other = by_dip[k];
+      if (!(last_hit[other].r < last_hit[track].r && outer.may_come_from(last_hit[other])))
+        continue;
+      const Real chi2 = outer.join_chi2(piece(other), max_chi2);
+      if (is_nan(chi2.value) || rank_of(-chi2, other) < best) continue;
+      best = rank_of(-chi2, other);
+      best_chi2 = chi2;
+    }
+    if (best == 0) return;
+    inner[track] = index_of(best);
+    atomic_max<Space>(best_outer + inner[track], rank_of(-best_chi2, track));
+  }
+};
+
+template <class Space>
+struct FindLowestHits : Pieces {
+  KOKKOS_FUNCTION void operator()(int track) const {
+    const int root = innermost_piece(track);
+    if (root != track) atomic_min<Space>(lowest_hit + root, lowest_hit[track]);
+  }
+};
+
+struct Relabel : Pieces {
+  int* labels;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t hit) const {
+    if (labels[hit] != 0) labels[hit] = 1 + lowest_hit[innermost_piece(labels[hit] - 1)];
+  }
+};
+
+}  // namespace
+
+template <class Space>
+void merge_pieces(const Space& exec, Workspace<Space>& work, const Geometry& geometry,
+                  const Hit* by_index, const HitLists& lists, float max_chi2, int* labels) {
+  Scratch scratch(exec, work);
+  const std::int64_t bound = lists.count.bound;
+  const Pieces pieces{by_index,
+                      lists,
+                      scratch.template take<float>(bound),
+                      scratch.template take<int>(bound),
+                      scratch.template take<int>(bound),
+                      scratch.template take<Rank>(bound),
+                      scratch.template take<int>(bound),
+                      scratch.template take<Hit>(bound)};
+  fill("sagitta::merging::clear", exec, pieces.dips, bound, highest<float>());
+  for_each_index<32>("sagitta::merging::order", exec, lists.count,
+                     OrderPieces{pieces, scratch.template take<Rank>(lists.hit_bound)});
+  sort_pairs(exec, work, Span<float, Space>(pieces.dips, bound),
+             Span<int, Space>(pieces.by_dip, bound));
+  for_each_index<32>("sagitta::merging::pick", exec, lists.count,
+                     PickInnerPieces<Space>{pieces, geometry, max_chi2});
+  for_each_index("sagitta::merging::lowest_hits", exec, lists.count, FindLowestHits<Space>{pieces});
+  for_each_index("sagitta::merging::relabel", exec, lists.hit_bound, Relabel{pieces, labels});
+}
+
+#define SAGITTA_INSTANTIATE(Space)                                                         \
+  template void merge_pieces(const Space&, Workspace<Space>&, const Geometry&, const Hit*, \
+                             const HitLists&, float, int*);
+SAGITTA_FOR_EACH_SPACE(SAGITTA_INSTANTIATE)
+
+}  // namespace sagitta::detail
