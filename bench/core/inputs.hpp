@@ -38,7 +38,7 @@ struct Input {
 
   template <class T, class Space>
   [[nodiscard]] Array<T, Space> numbers(const Space& exec, std::uint64_t seed = 42) const {
-    const Array<T, Space> values("bench::input", size);
+    Array<T, Space> values("bench::input", size);
     detail::for_each_index("bench::draw", exec, size, DrawNumber<T>{values.data(), seed, draws});
     return values;
   }

@@ -17,8 +17,11 @@ constexpr std::int64_t elements_per_bucket = 4;
 constexpr std::int64_t most_buckets = std::int64_t{1} << 22;  // the table stays in a GPU's cache
 
 constexpr int fraction_bits = 8;
-constexpr int most_guesses = 3;
 constexpr int crowded_bucket = 64;  // a guess in a fuller one would seldom land near enough
+
+/// A CPU loses more to the unpredictable branches than it saves in loads.
+template <class Space>
+constexpr int most_guesses = runs_on_host<Space> ? 0 : 3;
 
 /// Fewer buckets do not repay the launch that builds them.
 template <class Space>
@@ -90,7 +93,7 @@ struct SearchKeys {
     Bracket range{directory[bucket], directory[bucket + 1]};
     if (range.high - range.low > crowded_bucket) return range;
     int guess = range.low + static_cast<int>((range.high - range.low) * fraction >> fraction_bits);
-    for (int k = 0; k < most_guesses && range.low < range.high && guess < packed; ++k) {
+    for (int k = 0; k < most_guesses<Space> && range.low < range.high && guess < packed; ++k) {
       const int first = guess & -packet_size;
       const Packet packet = *reinterpret_cast<const Packet*>(haystack.sorted.data() + first);
       int passed = 0;

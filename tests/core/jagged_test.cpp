@@ -1,14 +1,19 @@
+#include <gmock/gmock.h>
+
 #include <sagitta/atomic.hpp>
 #include <sagitta/jagged.hpp>
 
 #include "core/arrays.hpp"
 #include "support/backends.hpp"
+#include "support/files.hpp"
 
 namespace sagitta {
 namespace {
 
+using test::error_of;
 using test::Guarded;
 using test::same_bits;
+using testing::StartsWith;
 using Lists = std::vector<std::vector<int>>;
 
 SAGITTA_BACKEND_SUITE(JaggedTest);
@@ -24,16 +29,6 @@ void expect_lists(const Space& exec, const Jagged<int, Space>& got, const Lists&
   EXPECT_EQ(got.lists(), std::ssize(expected));
   EXPECT_TRUE(same_bits(to_host(exec, got.offsets), offsets));
   EXPECT_TRUE(same_bits(to_host(exec, got.items), items));
-}
-
-template <class Call>
-std::int64_t bad_index(Call call) {
-  try {
-    call();
-  } catch (const ElementError& error) {
-    return error.index();
-  }
-  return -1;
 }
 
 struct Multiples {
@@ -106,27 +101,27 @@ TYPED_TEST(JaggedTest, NamesTheFirstStrayKeyAndKeepsTheResult) {
     this->exec.fence();
   };
   group({1, 0, 1}, 2);
-  EXPECT_EQ(bad_index([&] { group({0, 2, 3, -1}, 3); }), 2);
-  EXPECT_EQ(bad_index([&] { group({0, -1}, 3); }), 1);
+  EXPECT_EQ(error_of([&] { group({0, 2, 3, -1}, 3); }), "keys[2] is not in [0, 3)");
+  EXPECT_EQ(error_of([&] { group({0, -1}, 3); }), "keys[1] is not in [0, 3)");
   EXPECT_THROW(group_by_key(this->exec, this->work, result.items, result.items, 2, result), Error);
   expect_lists(this->exec, result, {{0}, {1, 1}});
 }
 
 TYPED_TEST(JaggedTest, NamesTheFirstBrokenOffset) {
-  const auto first_bad = [&](const auto& offsets, std::int64_t items) {
+  const auto complaint = [&](const auto& offsets, std::int64_t items) {
     const Guarded array(this->exec, offsets, 2);
-    return bad_index([&] { check_offsets(this->exec, this->work, array.span(), items); });
+    return error_of([&] { check_offsets(this->exec, this->work, array.span(), items); });
   };
-  EXPECT_EQ(first_bad(std::vector<int>{}, 0), -1);
-  EXPECT_EQ(first_bad(std::vector{0, 0, 2, 5}, 5), -1);
-  EXPECT_EQ(first_bad(std::vector{1, 2, 5}, 5), 0);
-  EXPECT_EQ(first_bad(std::vector{0, -1, 5}, 5), 1);
-  EXPECT_EQ(first_bad(std::vector{0, 3, 2, 1, 5}, 5), 2);
-  EXPECT_EQ(first_bad(std::vector{0, 6, 5}, 5), 1);
-  EXPECT_EQ(first_bad(std::vector{0, 2, 4}, 5), 2);
-  EXPECT_EQ(first_bad(std::vector{0U, 3'000'000'000U}, 3'000'000'000), -1);
-  EXPECT_EQ(first_bad(std::vector<std::int64_t>{0, 1LL << 32, 5}, 5), 1);
-  EXPECT_THROW(first_bad(std::vector{0}, 5), Error);
+  EXPECT_EQ(complaint(std::vector<int>{}, 0), "no error");
+  EXPECT_EQ(complaint(std::vector{0, 0, 2, 5}, 5), "no error");
+  EXPECT_THAT(complaint(std::vector{1, 2, 5}, 5), StartsWith("offsets[0] "));
+  EXPECT_THAT(complaint(std::vector{0, -1, 5}, 5), StartsWith("offsets[1] "));
+  EXPECT_THAT(complaint(std::vector{0, 3, 2, 1, 5}, 5), StartsWith("offsets[2] "));
+  EXPECT_THAT(complaint(std::vector{0, 6, 5}, 5), StartsWith("offsets[1] "));
+  EXPECT_THAT(complaint(std::vector{0, 2, 4}, 5), StartsWith("offsets[2] "));
+  EXPECT_EQ(complaint(std::vector{0U, 3'000'000'000U}, 3'000'000'000), "no error");
+  EXPECT_THAT(complaint(std::vector<std::int64_t>{0, 1LL << 32, 5}, 5), StartsWith("offsets[1] "));
+  EXPECT_THAT(complaint(std::vector{0}, 5), StartsWith("check_offsets: offsets has 1 "));
 }
 
 struct ReadLists {

@@ -42,26 +42,10 @@ KOKKOS_FUNCTION float ours(Function function, float x, float y) {
 }
 
 double wider(Function function, double x, double y) {
-  switch (function) {
-    case Function::sqrt:
-      return std::sqrt(x);
-    case Function::sin:
-      return std::sin(x);
-    case Function::cos:
-      return std::cos(x);
-    case Function::tan:
-      return std::tan(x);
-    case Function::asin:
-      return std::asin(x);
-    case Function::log:
-      return std::log(x);
-    case Function::atan2:
-      return std::atan2(x, y);
-    case Function::copysign:
-      return std::copysign(x, y);
-    default:
-      return x * y;
-  }
+  const std::array results{std::sqrt(x),     std::sin(x),         std::cos(x),
+                           std::tan(x),      std::asin(x),        std::log(x),
+                           std::atan2(x, y), std::copysign(x, y), x * y};
+  return results.at(static_cast<int>(function));
 }
 
 struct Evaluate {
