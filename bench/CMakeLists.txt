@@ -7,3 +7,10 @@ target_include_directories(sagitta_bench PRIVATE .)
 target_link_libraries(sagitta_bench PRIVATE
   sagitta sagitta_reference sagitta_io benchmark::benchmark)
 sagitta_enable_warnings(sagitta_bench)
+
+option(SAGITTA_BENCH_ACTS "Also time the seeder of ACTS 45, found through CMAKE_PREFIX_PATH" OFF)
+if(SAGITTA_BENCH_ACTS)
+  find_package(Acts REQUIRED COMPONENTS Core)
+  target_link_libraries(sagitta_bench PRIVATE Acts::Core)
+  set_source_files_properties(seeding/acts.cpp PROPERTIES COMPILE_DEFINITIONS SAGITTA_BENCH_ACTS)
+endif()

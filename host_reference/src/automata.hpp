@@ -10,5 +10,7 @@ std::vector<detail::Seed> cell_seeds(const FreeHits& hits, const detail::Geometr
                                      const Pass& pass);
 std::vector<detail::Seed> neighbour_seeds(const FreeHits& hits, const detail::Geometry& geometry,
                                           const Pass& pass);
+std::vector<detail::Seed> triplet_seeds(const FreeHits& hits, const detail::Geometry& geometry,
+                                        const Pass& pass);
 
 }  // namespace sagitta::reference

@@ -18,6 +18,7 @@ struct Candidate {
 };
 
 std::vector<Seed> seeds_of(const FreeHits& hits, const Geometry& geometry, const Pass& pass) {
+  if (pass.cuts.seeding == Seeding::triplets) return triplet_seeds(hits, geometry, pass);
   return pass.cuts.seeding == Seeding::neighbours ? neighbour_seeds(hits, geometry, pass)
                                                   : cell_seeds(hits, geometry, pass);
 }

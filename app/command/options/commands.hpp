@@ -15,6 +15,7 @@
 #define SAGITTA_FOR_EACH_COMMAND(X) \
   X(add_tracking_commands)          \
   X(add_resolve_command)            \
+  X(add_seed_command)               \
   /* end of the list */
 // clang-format on
 

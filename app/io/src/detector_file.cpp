@@ -230,7 +230,8 @@ Seeding read_seeding(Section& section) {
   section.read("seeding", name);
   if (lower_case(name) == "cells") return Seeding::cells;
   if (lower_case(name) == "neighbours") return Seeding::neighbours;
-  section.fail("seeding", R"(must be "cells" or "neighbours")");
+  if (lower_case(name) == "triplets") return Seeding::triplets;
+  section.fail("seeding", R"(must be "cells", "neighbours" or "triplets")");
 }
 
 Pass read_pass(Section& section, const PairNames& names) {

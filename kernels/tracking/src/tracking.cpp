@@ -4,6 +4,7 @@
 #include <sagitta/detail/follower.hpp>
 #include <sagitta/detail/following.hpp>
 #include <sagitta/detail/merging.hpp>
+#include <sagitta/detail/triplet_pass.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/tracking.hpp>
 
@@ -108,7 +109,7 @@ class Attempt {
       if (pass > 0) unused.remove_labelled(owners.labels);
       find_seeds({unused.grid(), geometry_, image_.pairs(tables_, pass), passes[pass].cuts,
                   room_.cells, &report_->cells},
-                 seeds);
+                 passes[pass], seeds);
       grow_seeds(unused.grid(), passes[pass].cuts, seeds, owners);
     }
 
@@ -130,12 +131,15 @@ class Attempt {
   }
 
  private:
-  void find_seeds(const SeedingJob& job, Seeds seeds) {
+  void find_seeds(const SeedingJob& job, const Pass& pass, Seeds seeds) {
     switch (job.cuts.seeding) {
       case Seeding::cells:
         return find_cell_seeds(exec_, work_, job, seeds);
       case Seeding::neighbours:
         return find_neighbour_seeds(exec_, work_, job, seeds);
+      case Seeding::triplets:
+        return find_triplet_seeds(exec_, work_, job,
+                                  triplet_options(image_.geometry(image_.on_host()), pass), seeds);
     }
   }
 

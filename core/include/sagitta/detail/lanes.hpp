@@ -177,9 +177,10 @@ KOKKOS_FORCEINLINE_FUNCTION T* in_team_scratch(T* memory) {
   return memory;
 }
 
-/// Adds one to a counter that only this team uses. A host team must be one thread.
-KOKKOS_FORCEINLINE_FUNCTION void count_in_team(std::uint32_t* counter) {
-  SAGITTA_DEVICE_OR_HOST(atomicAdd(counter, 1U), ++*counter);
+/// Adds one to a counter that only this team uses, and returns the old count. A host team must be
+/// one thread.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t count_in_team(std::uint32_t* counter) {
+  return SAGITTA_DEVICE_OR_HOST(atomicAdd(counter, 1U), (*counter)++);
 }
 
 /// Orders this thread's earlier memory accesses before its later ones, as all teams see them.

@@ -71,7 +71,7 @@ struct LayerPair {
   bool operator==(const LayerPair&) const = default;
 };
 
-enum class Seeding { cells, neighbours };
+enum class Seeding { cells, neighbours, triplets };
 
 /// What one pass looks for, and how sure it must be. Scores are natural logs of the odds that
 /// hits come from one particle and not from chance.
