@@ -8,6 +8,14 @@ target_include_directories(sagitta_tests PRIVATE .)
 target_link_libraries(sagitta_tests PRIVATE sagitta sagitta_reference sagitta_io GTest::gmock)
 sagitta_enable_warnings(sagitta_tests)
 
+# The detector that the manual walks through is the one that a test tunes.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../docs/detectors.md)
+file(READ ../docs/detectors.md manual)
+string(REGEX MATCH "```toml\n([^`]*)```" manual "${manual}")
+file(CONFIGURE OUTPUT generated/documented_detector.hpp @ONLY CONTENT
+  "inline constexpr const char* documented_detector = R\"toml(${CMAKE_MATCH_1})toml\";\n")
+target_include_directories(sagitta_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 # Files named *command_test.cpp run the command, which they find beside sagitta_tests.
 if(sources MATCHES "command_test\\.cpp")
   add_dependencies(sagitta_tests sagitta_command)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sagitta/detail/hit.hpp>
+#include <sagitta/detail/follower.hpp>
 #include <sagitta/reference/tracking.hpp>
 
 namespace sagitta::reference {
@@ -37,15 +37,21 @@ class FreeHits {
   [[nodiscard]] KOKKOS_FUNCTION const detail::Hit& hit(int index) const { return first_[index]; }
   [[nodiscard]] KOKKOS_FUNCTION detail::Occupancy occupancy() const { return {first_count_}; }
 
-  template <class Visit>
-  KOKKOS_FUNCTION void for_each_hit([[maybe_unused]] int layer, const detail::Surface& /*surface*/,
-                                    [[maybe_unused]] const detail::Window& window,
-                                    [[maybe_unused]] Visit visit) const {
+  KOKKOS_FUNCTION static void sync() {}
+  KOKKOS_FUNCTION static bool leads() { return true; }
+
+  template <class RankOfHit>
+  KOKKOS_FUNCTION detail::Choice choose([[maybe_unused]] int layer,
+                                        const detail::Surface& /*surface*/,
+                                        [[maybe_unused]] const detail::Window& window,
+                                        [[maybe_unused]] RankOfHit rank_of_hit) const {
+    detail::Choice choice;
 #ifndef __CUDA_ARCH__
     for (const detail::Hit& hit : by_layer_[layer]) {
-      if (window.contains(hit)) visit(hit);
+      if (window.contains(hit)) choice.add(rank_of_hit(hit));
     }
 #endif
+    return choice;
   }
 
  private:

@@ -69,12 +69,11 @@ void merge(const std::vector<Hit>& hits, const Geometry& geometry, Real max_chi2
       const bool is_near = dip_of(last) >= outer.least_dip() && dip_of(last) <= outer.most_dip();
       if (!is_near || !(last.r < hits[tracks[track].back()].r) || !outer.may_come_from(last))
         continue;
-      const Real chi2 = outer.join_chi2(piece(other), max_chi2);
-      if (chi2 <= max_chi2) joins.emplace_back(chi2.value, other);
+      if (outer.joins(piece(other), max_chi2)) joins.emplace_back(-last.r.value, other);
     }
     if (joins.empty()) continue;
-    const auto [chi2, inner] = *std::min_element(joins.begin(), joins.end());
-    best_outer[inner] = std::max(best_outer[inner], rank_of(-chi2, track));
+    const int inner = std::min_element(joins.begin(), joins.end())->second;
+    best_outer[inner] = std::max(best_outer[inner], rank_of(-hits[tracks[track].front()].r, track));
   }
 
   std::vector<bool> is_outer(tracks.size());

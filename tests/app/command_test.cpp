@@ -156,8 +156,9 @@ TEST_F(Command, TheDemoFindsMostParticles) {
   EXPECT_THAT(succeed("env -u OMP_PROC_BIND sagitta demo --particles 300 -o d"),
               HasSubstr("trackml_score"));
   EXPECT_THAT(folder.names("d"),
-              ElementsAre("event-display.html", "event-hits.csv", "event-particles.csv",
-                          "event-score.html", "event-tracks.csv", "event-truth.csv"));
+              ElementsAre("event-display.html", "event-hits.csv", "event-parameters.csv",
+                          "event-particles.csv", "event-score.html", "event-tracks.csv",
+                          "event-truth.csv"));
   const io::Truth truth =
       io::read_truth(folder.path("d/event-truth.csv"), folder.path("d/event-particles.csv"));
   const auto tracks = io::read_tracks(folder.path("d/event-tracks.csv"), truth);

@@ -25,8 +25,7 @@ class TrackerOn final : public Tracker {
     stopwatch.lap("reconstruct");
     io::FoundTracks found{.labels = to_host(exec_, tracks_.labels),
                           .fits = to_host(exec_, tracks_.fits),
-                          .doublets_tried = tracks_.doublets_tried,
-                          .seeds_followed = tracks_.seeds_followed};
+                          .work = tracks_.work};
     stopwatch.lap("copy");
     return found;
   }

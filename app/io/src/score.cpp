@@ -16,12 +16,6 @@ double ratio(double part, double whole) {
   return whole > 0 ? part / whole : std::numeric_limits<double>::quiet_NaN();
 }
 
-struct UsedHit {
-  std::int64_t track;
-  int particle;
-  double weight;
-};
-
 /// A track, and what it has in common with its leading particle.
 struct Track {
   std::int64_t size = 0;
@@ -32,52 +26,36 @@ struct Track {
   [[nodiscard]] bool is_fake() const { return 2 * shared <= size; }
 };
 
-struct Assignment {
-  std::vector<UsedHit> used;             // in order of track, then particle
-  std::vector<std::int64_t> hit_counts;  // of each particle
-  double total_weight = 0;
-};
-
-Assignment assign(const Truth& truth, std::span<const std::int64_t> tracks) {
-  if (tracks.size() != truth.hits.size()) {
-    throw Error(fmt::format("{} track labels for {} hits", tracks.size(), truth.hits.size()));
-  }
-  std::unordered_map<std::int64_t, int> indices{{0, noise}};
-  for (int i = 0; i < std::ssize(truth.particles); ++i) indices.emplace(truth.particles[i].id, i);
-
-  Assignment result;
-  result.hit_counts.resize(truth.particles.size());
-  for (std::int64_t i = 0; i < std::ssize(tracks); ++i) {
-    const auto entry = indices.find(truth.hits[i].particle_id);
-    if (entry == indices.end()) throw ElementError("particle_id", i, "is not among the particles");
-    const int particle = entry->second;
-    if (particle != noise) ++result.hit_counts[particle];
-    if (tracks[i] != 0) result.used.push_back({tracks[i], particle, truth.hits[i].weight});
-    result.total_weight += truth.hits[i].weight;
-  }
-  std::stable_sort(result.used.begin(), result.used.end(), [](const UsedHit& a, const UsedHit& b) {
-    return std::pair(a.track, a.particle) < std::pair(b.track, b.particle);
-  });
-  return result;
+/// Track ids as indices from 1, with 0 kept. Small ids are their own index.
+std::vector<std::int64_t> indices_of(std::span<const std::int64_t> ids) {
+  std::vector<std::int64_t> indices(ids.begin(), ids.end());
+  if (std::all_of(ids.begin(), ids.end(),
+                  [&](std::int64_t id) { return id >= 0 && id <= std::ssize(ids); }))
+    return indices;
+  std::unordered_map<std::int64_t, std::int64_t> index_of{{0, 0}};
+  for (std::int64_t& id : indices) id = index_of.emplace(id, std::ssize(index_of)).first->second;
+  return indices;
 }
 
-std::vector<Track> group_tracks(const std::vector<UsedHit>& used) {
-  std::vector<Track> tracks;
-  for (std::size_t first = 0, end = 0; first < used.size(); first = end) {
-    const UsedHit& hit = used[first];
-    if (first == 0 || hit.track != used[first - 1].track) tracks.emplace_back();
-    double weight = 0;
-    while (end < used.size() && used[end].track == hit.track &&
-           used[end].particle == hit.particle) {
-      weight += used[end++].weight;
-    }
-    const auto count = static_cast<std::int64_t>(end - first);
-    Track& track = tracks.back();
-    track.size += count;
-    if (hit.particle != noise && count > track.shared) {
-      track = {track.size, hit.particle, count, weight};
+/// `hits_of` lists each particle's hits, and then the noise.
+std::vector<Track> group_tracks(const Truth& truth, const std::vector<std::vector<int>>& hits_of,
+                                std::span<const std::int64_t> ids) {
+  const std::vector<std::int64_t> track_of = indices_of(ids);
+  const std::int64_t last = ids.empty() ? 0 : *std::max_element(track_of.begin(), track_of.end());
+  std::vector<Track> tracks(last + 1);
+  std::vector<Track> latest(last + 1);  // what each has in common with the particle at hand
+  for (const std::int64_t track : track_of) ++tracks[track].size;
+  for (int particle = 0; particle + 1 < std::ssize(hits_of); ++particle) {
+    for (const int hit : hits_of[particle]) {
+      Track& leading = tracks[track_of[hit]];
+      Track& common = latest[track_of[hit]];
+      if (common.particle != particle) common = {leading.size, particle, 0, 0};
+      ++common.shared;
+      common.shared_weight += truth.hits[hit].weight;
+      if (common.shared > leading.shared) leading = common;
     }
   }
+  tracks[0] = {};
   return tracks;
 }
 
@@ -106,13 +84,28 @@ double Tally::efficiency() const { return ratio(found, findable); }
 double Tally::fake_rate() const { return ratio(fakes, tracks); }
 double Tally::duplicate_rate() const { return ratio(duplicates, tracks); }
 
-Score score(const Truth& truth, std::span<const std::int64_t> tracks, const ScoreOptions& options) {
-  const Assignment assignment = assign(truth, tracks);
+Scorer::Scorer(const Truth& truth, const ScoreOptions& options)
+    : truth_(truth), options_(options), hits_of_(truth.particles.size() + 1) {
+  std::unordered_map<std::int64_t, std::size_t> indices{{0, truth.particles.size()}};
+  for (std::size_t i = 0; i < truth.particles.size(); ++i)
+    indices.emplace(truth.particles[i].id, i);
+  for (int i = 0; i < std::ssize(truth.hits); ++i) {
+    const auto entry = indices.find(truth.hits[i].particle_id);
+    if (entry == indices.end()) throw ElementError("particle_id", i, "is not among the particles");
+    hits_of_[entry->second].push_back(i);
+    total_weight_ += truth.hits[i].weight;
+  }
+}
+
+Score Scorer::score(std::span<const std::int64_t> tracks) const {
+  if (tracks.size() != truth_.hits.size()) {
+    throw Error(fmt::format("{} track labels for {} hits", tracks.size(), truth_.hits.size()));
+  }
   Score result;
-  std::vector<Tally> tallies(truth.particles.size());
+  std::vector<Tally> tallies(truth_.particles.size());
   double found_weight = 0;
-  for (const Track& track : group_tracks(assignment.used)) {
-    const bool finds = !track.is_fake() && 2 * track.shared > assignment.hit_counts[track.particle];
+  for (const Track& track : group_tracks(truth_, hits_of_, tracks)) {
+    const bool finds = !track.is_fake() && 2 * track.shared > std::ssize(hits_of_[track.particle]);
     if (finds) found_weight += track.shared_weight;
     if (track.size < fewest_track_hits) continue;
     Tally& tally = track.particle == noise ? result.total : tallies[track.particle];
@@ -120,16 +113,16 @@ Score score(const Truth& truth, std::span<const std::int64_t> tracks, const Scor
     tally.fakes += track.is_fake();
     tally.found += finds;
   }
-  result.trackml_score = ratio(found_weight, assignment.total_weight);
+  result.trackml_score = ratio(found_weight, total_weight_);
 
   result.by_pt = bins_between({0, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, infinity});
   result.by_eta = bins_between({-infinity, -4, -3.5, -3, -2.5, -2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5,
                                 2, 2.5, 3, 3.5, 4, infinity});
   for (std::size_t i = 0; i < tallies.size(); ++i) {
-    const Particle& particle = truth.particles[i];
+    const Particle& particle = truth_.particles[i];
     Tally tally = tallies[i];
     tally.findable =
-        assignment.hit_counts[i] >= options.min_hits && particle.pt() >= options.min_pt;
+        std::ssize(hits_of_[i]) >= options_.min_hits && particle.pt() >= options_.min_pt;
     tally.found *= tally.findable;
     tally.duplicates = std::max<std::int64_t>(0, tally.tracks - tally.fakes - 1);
     add(result.total, tally);
@@ -137,6 +130,10 @@ Score score(const Truth& truth, std::span<const std::int64_t> tracks, const Scor
     add(bin_of(result.by_eta, particle.eta()), tally);
   }
   return result;
+}
+
+Score score(const Truth& truth, std::span<const std::int64_t> tracks, const ScoreOptions& options) {
+  return Scorer(truth, options).score(tracks);
 }
 
 Score score(const Truth& truth, std::span<const int> labels, const ScoreOptions& options) {

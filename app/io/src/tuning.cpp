@@ -110,16 +110,21 @@ class Tuner {
         lists_(derive_pair_lists(detector, events)) {
     if (lists_.empty())
       throw Error("cannot tune: too few particles in these events cross three layers");
-    for (const LabelledEvent& event : events) rows_.push_back(rows_of_truth(event));
+    for (const LabelledEvent& event : events) {
+      rows_.push_back(rows_of_truth(event));
+      scorers_.emplace_back(event.truth);
+    }
     plan_ = first_plan(detector, events, lists_);
     figures_ = measure(plan_);
   }
 
   /// Tries every change once. False if none paid.
-  bool improve() {
+  bool improve(int round) {
     const double before = merit(figures_);
     for (std::size_t pass = plan_.size(); pass-- > 0;) {
-      if (try_change([&](Plan& plan) { plan.erase(plan.begin() + static_cast<int>(pass)); }))
+      // Until its cuts have been tuned once, a useful pass may not yet pay.
+      if (round > 1 &&
+          try_change([&](Plan& plan) { plan.erase(plan.begin() + static_cast<int>(pass)); }))
         continue;
       const PassCuts keys;
       for_each_cut(keys, [&](const char* key, auto /*value*/) { improve_cut(pass, key); });
@@ -216,13 +221,12 @@ class Tuner {
       const FoundTracks found = reconstruct_(event, detector_);
       std::vector<std::int64_t> tracks;
       for (const int row : rows_[event]) tracks.push_back(found.labels[row]);
-      const Score result = score(events_[event].truth, tracks);
+      const Score result = scorers_[event].score(tracks);
       const auto hits = static_cast<double>(std::max<std::size_t>(found.labels.size(), 1));
       mean.trackml_score += share * result.trackml_score;
       mean.fake_rate += result.total.tracks > 0 ? share * result.total.fake_rate() : 0;
       mean.work +=
-          share * (static_cast<double>(found.doublets_tried + 50 * found.seeds_followed) / hits +
-                   static_cast<double>(plan.size()));
+          share * (static_cast<double>(found.work) / hits + static_cast<double>(plan.size()));
     }
     return mean;
   }
@@ -233,6 +237,7 @@ class Tuner {
   const Reconstruct& reconstruct_;
   std::vector<PairList> lists_;
   std::vector<std::vector<int>> rows_;
+  std::vector<Scorer> scorers_;
   Plan plan_;
   TuningFigures figures_;
 };
@@ -247,7 +252,7 @@ std::string tune_passes(const Detector& detector, const std::vector<LabelledEven
   }
   Tuner tuner(detector, events, options, reconstruct);
   progress(0, tuner.figures());
-  for (int round = 1; round <= options.rounds && tuner.improve(); ++round)
+  for (int round = 1; round <= options.rounds && tuner.improve(round); ++round)
     progress(round, tuner.figures());
   return tuner.text();
 }

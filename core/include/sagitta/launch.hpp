@@ -49,32 +49,33 @@ struct DeviceCount {
   std::int64_t bound;
 };
 
-template <class Body>
+template <class Body, int Lanes>
 struct UpToCount {
   const int* count;
-  int threads;
+  int groups;
   Body body;
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int thread) const {
     const std::int64_t end = *count;
-    for (std::int64_t i = thread; i < end; i += threads) body(static_cast<int>(i));
+    for (std::int64_t i = unsigned(thread) / Lanes; i < end; i += groups) body(static_cast<int>(i));
   }
 };
 
 /// Calls `body(i)` for i in [0, *count.value) without waiting for the device. The cost may differ
-/// widely from one i to the next. Small blocks spread a short range over a whole GPU.
-template <int BlockSize = 128, class Space, class Body>
+/// widely from one i to the next. Small blocks spread a short range over a whole GPU, where each
+/// call is made by all lanes of a LaneGroup<Lanes>, and `Resident` blocks bound the registers.
+template <int BlockSize = 128, int Lanes = 1, int Resident = 0, class Space, class Body>
 void for_each_index(const char* label, const Space& exec, DeviceCount count, const Body& body) {
   if constexpr (runs_on_host<Space>) {
     using Policy =
         Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::Schedule<Kokkos::Dynamic>>;
     Kokkos::parallel_for(label, Policy(exec, 0, *count.value, Kokkos::ChunkSize(128)), body);
   } else {
-    using Policy =
-        Kokkos::RangePolicy<Space, Kokkos::IndexType<int>, Kokkos::LaunchBounds<BlockSize>>;
-    constexpr std::int64_t most_threads = 2048 * BlockSize;  // the bound may be far too high
-    const auto threads = static_cast<int>(count.bound < most_threads ? count.bound : most_threads);
-    Kokkos::parallel_for(label, lightweight(Policy(exec, 0, threads)),
-                         UpToCount<Body>{count.value, threads, body});
+    using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>,
+                                       Kokkos::LaunchBounds<BlockSize, Resident>>;
+    constexpr std::int64_t most_groups = (1 << 18) / Lanes;  // the bound may be far too high
+    const auto groups = static_cast<int>(count.bound < most_groups ? count.bound : most_groups);
+    Kokkos::parallel_for(label, lightweight(Policy(exec, 0, groups * Lanes)),
+                         UpToCount<Body, Lanes>{count.value, groups, body});
   }
 }
 

@@ -17,7 +17,8 @@ struct CountCells : CellGraph {
     int count = 0;
     const auto count_in = [&](int layer, const Surface& surface, const Window& window) {
       int tests = 0;
-      grid.for_each_run(layer, surface, window, [&](int begin, int end) { tests += end - begin; });
+      const HitGrid::Runs runs = grid.runs_of(layer, surface, window);
+      for (int run = 0; run < runs.count; ++run) tests += runs[run].end - runs[run].begin;
       if (tests == 0 || !hit_meter.allows(tests)) return;
       grid.for_each_hit(layer, surface, window, [&](int /*place*/) { ++count; });
     };
@@ -55,7 +56,9 @@ struct ReviewDemand : CellGraph {
         hit_meter.is_spent() || link_meter.is_spent() || demand->missing_capacity != 0;
     if (!given_up && *total > capacity) demand->missing_capacity = static_cast<int>(*total);
     *cell_count = given_up || *total > capacity ? 0 : static_cast<int>(*total);
-    demand->cells += *cell_count;
+    // A cell costs more the more cells there are for each hit to link with.
+    const std::int64_t cells = *cell_count;
+    demand->work += cells + cells * cells / (10 * std::int64_t{grid.bin_start[grid.bin_count]} + 1);
     *zeroed = 0;
   }
 };

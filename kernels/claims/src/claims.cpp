@@ -1,55 +1,68 @@
 // A claimant that is the best bidder for all of its free hits can lose none of them before its
-// turn, so all such claimants are accepted at once. Nearly all are settled in two rounds.
+// turn, so all such claimants are accepted at once. Nearly all are settled in a few rounds.
 
 #include <sagitta/atomic.hpp>
 #include <sagitta/detail/claims.hpp>
+#include <sagitta/detail/lane_group.hpp>
 #include <sagitta/detail/team.hpp>
 
 namespace sagitta::detail {
 namespace {
 
+constexpr int lanes_per_claimant = 16;
+using Group = LaneGroup<lanes_per_claimant>;
+
+/// A group of lanes handles each claimant.
 template <class Space>
 struct Auction {
+  static constexpr int lost = -1;
+
   Claimants claimants;
   HitOwners owners;
 
   /// Gives up the hits that were taken, and bids for the rest. False if the claimant is out.
   [[nodiscard]] KOKKOS_FUNCTION bool bid(int i) const {
-    Claimant claimant = claimants.values[i];
+    const Claimant claimant = claimants.values[i];
     if (claimant.hit_count == 0) return false;
     int* hits = claimants.hits_of(i);
-    int kept = 0;
-    for (int k = 0; k < claimant.hit_count && claimant.may_lose >= 0; ++k) {
-      const int hit = hits[k];
-      if (owners.labels[hit] == 0) {
-        hits[kept++] = hit;
-      } else {
-        --claimant.may_lose;
-      }
+    int losses = 0;
+    for (int k = Group::lane(); k < claimant.hit_count; k += Group::width()) {
+      if (hits[k] != lost && owners.labels[hits[k]] != 0) hits[k] = lost;
+      losses += hits[k] == lost ? 1 : 0;
     }
-    claimant.hit_count = claimant.may_lose < 0 ? 0 : kept;
-    claimants.values[i] = claimant;
-    for (int k = 0; k < claimant.hit_count; ++k)
-      atomic_max<Space>(owners.bids + hits[k], claimant.rank);
-    return claimant.hit_count > 0;
+    if (Group::sum(losses) > claimant.may_lose) {
+      retire(i);
+      return false;
+    }
+    for (int k = Group::lane(); k < claimant.hit_count; k += Group::width()) {
+      if (hits[k] != lost) atomic_max<Space>(owners.bids + hits[k], claimant.rank);
+    }
+    return true;
   }
 
-  /// Labels the hits of a claimant that won them all. Any other withdraws its winning bids, which
+  /// Labels the hits of a claimant that won them all. Each withdraws its winning bids, which
   /// misleads no rival: neither that rank nor 0 is the rival's own.
   KOKKOS_FUNCTION void collect(int i) const {
     const Claimant claimant = claimants.values[i];
+    if (claimant.hit_count == 0) return;
     const int* hits = claimants.hits_of(i);
-    int won = 0;
-    int lowest_hit = highest<int>();
-    for (int k = 0; k < claimant.hit_count; ++k) {
-      lowest_hit = min(lowest_hit, hits[k]);
-      if (load_relaxed(owners.bids + hits[k]) != claimant.rank) continue;
-      ++won;
-      store_relaxed(owners.bids + hits[k], 0);
+    int lowest_hit = highest<int>();  // or −1 once outbid
+    for (int k = Group::lane(); k < claimant.hit_count; k += Group::width()) {
+      if (hits[k] == lost) continue;
+      const bool won = load_relaxed(owners.bids + hits[k]) == claimant.rank;
+      if (won) store_relaxed(owners.bids + hits[k], 0);
+      lowest_hit = min(lowest_hit, won ? hits[k] : -1);
     }
-    if (won < claimant.hit_count) return;
-    for (int k = 0; k < claimant.hit_count; ++k) owners.labels[hits[k]] = 1 + lowest_hit;
-    claimants.values[i].hit_count = 0;
+    lowest_hit = Group::least(lowest_hit);
+    if (lowest_hit < 0) return;
+    for (int k = Group::lane(); k < claimant.hit_count; k += Group::width()) {
+      if (hits[k] != lost) owners.labels[hits[k]] = 1 + lowest_hit;
+    }
+    retire(i);
+  }
+
+  KOKKOS_FUNCTION void retire(int i) const {
+    if (Group::lane() == 0) claimants.values[i].hit_count = 0;
   }
 };
 
@@ -60,7 +73,8 @@ struct Bid {
   int* bidder_count;
 
   KOKKOS_FUNCTION void operator()(int i) const {
-    if (auction.bid(i) && bidders) bidders[atomic_add<Space>(bidder_count, 1)] = i;
+    if (auction.bid(i) && bidders && Group::lane() == 0)
+      bidders[atomic_add<Space>(bidder_count, 1)] = i;
   }
 };
 
@@ -78,7 +92,7 @@ struct Collect {
 /// Runs the remaining rounds in one team.
 template <class Space>
 struct Finish {
-  using Team = detail::Team<Space, 512>;
+  using Team = detail::Team<Space, 1024>;
   struct Shared {
     std::uint32_t bidders;
   };
@@ -89,14 +103,17 @@ struct Finish {
   const int* bidder_count;
 
   KOKKOS_FUNCTION void operator()(const Team& team, Shared& shared) const {
+    const int group = team.rank() / Group::width();
+    const int groups = max(Team::size / Group::width(), 1);
     int* list = bidders;
     int* next = next_bidders;
     for (int count = *auction.claimants.count.value == 0 ? 0 : *bidder_count; count > 0;) {
-      for (int k = team.rank(); k < count; k += Team::size) auction.collect(list[k]);
+      for (int k = group; k < count; k += groups) auction.collect(list[k]);
       if (team.rank() == 0) shared.bidders = 0;
       team.barrier();
-      for (int k = team.rank(); k < count; k += Team::size) {
-        if (auction.bid(list[k])) next[atomic_add<Space>(&shared.bidders, 1)] = list[k];
+      for (int k = group; k < count; k += groups) {
+        if (auction.bid(list[k]) && Group::lane() == 0)
+          next[atomic_add<Space>(&shared.bidders, 1)] = list[k];
       }
       team.barrier();
       count = static_cast<int>(shared.bidders);
@@ -117,12 +134,16 @@ void settle_claims(const Space& exec, Workspace<Space>& work, const Claimants& c
   int* bidders = scratch.template take<int>(2 * claimants.count.bound);
   int* bidder_count = scratch.template take<int>(1);
   const Auction<Space> auction{claimants, owners};
-  for_each_index<64>("sagitta::claims::bid", exec, claimants.count,
-                     Bid<Space>{auction, nullptr, nullptr});
-  for_each_index<64>("sagitta::claims::collect", exec, claimants.count,
-                     Collect<Space>{auction, bidder_count});
-  for_each_index<64>("sagitta::claims::bid_again", exec, claimants.count,
-                     Bid<Space>{auction, bidders, bidder_count});
+  constexpr int wide_rounds = 3;
+  for (int round = 1; round <= wide_rounds; ++round) {
+    const bool last = round == wide_rounds;
+    for_each_index<256, lanes_per_claimant>(
+        "sagitta::claims::bid", exec, claimants.count,
+        Bid<Space>{auction, last ? bidders : nullptr, bidder_count});
+    if (last) break;
+    for_each_index<256, lanes_per_claimant>("sagitta::claims::collect", exec, claimants.count,
+                                            Collect<Space>{auction, bidder_count});
+  }
   for_each_team("sagitta::claims::finish", exec, 1,
                 Finish<Space>{auction, bidders, bidders + claimants.count.bound, bidder_count});
 }

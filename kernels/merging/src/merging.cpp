@@ -1,5 +1,6 @@
 #include <sagitta/atomic.hpp>
 #include <sagitta/detail/flight_order.hpp>
+#include <sagitta/detail/lane_group.hpp>
 #include <sagitta/detail/merging.hpp>
 #include <sagitta/detail/piece.hpp>
 #include <sagitta/search.hpp>
@@ -48,29 +49,32 @@ struct OrderPieces : Pieces {
 
 template <class Space>
 struct PickInnerPieces : Pieces {
+  using Group = LaneGroup<32>;
   Geometry geometry;
   Real max_chi2;
 
   KOKKOS_FUNCTION void operator()(int track) const {
-    inner[track] = -1;
-    if (!OuterPiece::may_be_one(geometry, by_index[piece(track).hits[0]])) return;
-    const OuterPiece outer(geometry, by_index, piece(track));
-    const int count = *lists.count.value;
-    Rank best = 0;
-    Real best_chi2 = 0;
-    for (auto k = sagitta::lower_bound(dips, dips + count, outer.least_dip().value) - dips;
-         k < count && dips[k] <= outer.most_dip(); ++k) {
-      const int other = by_dip[k];
-      if (!(last_hit[other].r < last_hit[track].r && outer.may_come_from(last_hit[other])))
-        continue;
-      const Real chi2 = outer.join_chi2(piece(other), max_chi2);
-      if (is_nan(chi2.value) || rank_of(-chi2, other) < best) continue;
-      best = rank_of(-chi2, other);
-      best_chi2 = chi2;
+    const Hit& first = by_index[piece(track).hits[0]];
+    Rank nearest = 0;
+    if (OuterPiece::may_be_one(geometry, first)) {
+      const OuterPiece outer(geometry, by_index, piece(track));
+      const int count = *lists.count.value;
+      const auto end = sagitta::upper_bound(dips, dips + count, outer.most_dip().value) - dips;
+      for (auto k = sagitta::lower_bound(dips, dips + count, outer.least_dip().value) - dips +
+                    Group::lane();
+           ; k += Group::width()) {
+        while (k < end && !(last_hit[by_dip[k]].r < last_hit[track].r &&
+                            outer.may_come_from(last_hit[by_dip[k]])))
+          k += Group::width();
+        if (k >= end) break;
+        const Rank rank = rank_of(last_hit[by_dip[k]].r, by_dip[k]);
+        if (rank > nearest && outer.joins(piece(by_dip[k]), max_chi2)) nearest = rank;
+      }
+      nearest = Group::greatest(nearest);
     }
-    if (best == 0) return;
-    inner[track] = index_of(best);
-    atomic_max<Space>(best_outer + inner[track], rank_of(-best_chi2, track));
+    if (Group::lane() != 0) return;
+    inner[track] = nearest == 0 ? -1 : index_of(nearest);
+    if (nearest != 0) atomic_max<Space>(best_outer + inner[track], rank_of(-first.r, track));
   }
 };
 
@@ -110,8 +114,8 @@ void merge_pieces(const Space& exec, Workspace<Space>& work, const Geometry& geo
                      OrderPieces{pieces, scratch.template take<Rank>(lists.hit_bound)});
   sort_pairs(exec, work, Span<float, Space>(pieces.dips, bound),
              Span<int, Space>(pieces.by_dip, bound));
-  for_each_index<32>("sagitta::merging::pick", exec, lists.count,
-                     PickInnerPieces<Space>{pieces, geometry, max_chi2});
+  for_each_index<32, 32>("sagitta::merging::pick", exec, lists.count,
+                         PickInnerPieces<Space>{pieces, geometry, max_chi2});
   for_each_index("sagitta::merging::lowest_hits", exec, lists.count, FindLowestHits<Space>{pieces});
   for_each_index("sagitta::merging::relabel", exec, lists.hit_bound, Relabel{pieces, labels});
 }

@@ -15,6 +15,7 @@ namespace detail {
 namespace {
 
 constexpr int fewest_track_hits = 3;
+constexpr int work_per_seed = 50;
 
 /// All that the host learns from one try at an event. It starts as zeros.
 struct Report {
@@ -186,8 +187,7 @@ void find_and_fit(const Space& exec, Workspace<Space>& work, const Hits<Space>& 
       throw_if_crowded(report.cells);
       throw_if_crowded(report.following);
       resize(tracks, hit_count, report.tracks, report.track_hits);
-      tracks.doublets_tried = report.cells.cells;
-      tracks.seeds_followed = report.seeds;
+      tracks.work = report.cells.work + work_per_seed * report.seeds;
       return;
     }
     room.cells = max(room.cells, report.cells.missing_capacity * std::int64_t{5} / 4);

@@ -89,6 +89,7 @@ struct PassCuts {
   float max_hit_chi2 = 20;  ///< For a hit's distance from the predicted track.
   int max_holes = 2;        ///< Following stops after this many layers running without a hit.
   float min_outward_score = -10;  ///< What a seed must gain beyond its last hit.
+  int return_layers = 8;  ///< The way back starts at most this many layers from the seed's first.
   int min_layers = 3;
   float min_score = 10;
   int max_shared = 1;  ///< A track is dropped when better ones took more of its hits than this.

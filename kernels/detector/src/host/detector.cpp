@@ -113,6 +113,7 @@ void validate(const Pass& pass) {
   require_within("max_hit_chi2", cuts.max_hit_chi2, 0, 1e4);
   require_within("max_holes", cuts.max_holes, 0, max_layers);
   require_within("min_outward_score", cuts.min_outward_score, -1e4, 1e4);
+  require_within("return_layers", cuts.return_layers, 3, max_layers);
   require_within("min_layers", cuts.min_layers, 3, max_layers);
   require_within("min_score", cuts.min_score, -1e4, 1e4);
   require_within("max_shared", cuts.max_shared, 0, 1e6);

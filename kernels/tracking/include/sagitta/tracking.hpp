@@ -21,9 +21,9 @@ struct Tracks {
   Buffer<int, Space> hits;
   Buffer<TrackFit, Space> fits;
 
-  /// The work that all passes did, which sets the time taken.
-  std::int64_t doublets_tried = 0;
-  std::int64_t seeds_followed = 0;
+  /// A measure of the search's cost that is the same on every back end. Its unit is one doublet
+  /// in a sparse event.
+  std::int64_t work = 0;
 };
 
 /// Finds and fits the tracks of one event, and puts them in `tracks`, reusing its capacity. Once

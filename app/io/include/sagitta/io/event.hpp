@@ -46,8 +46,7 @@ struct Truth {
 struct FoundTracks {
   std::vector<int> labels;
   std::vector<TrackFit> fits;
-  std::int64_t doublets_tried = 0;
-  std::int64_t seeds_followed = 0;
+  std::int64_t work = 0;
 };
 
 /// PREFIX-KIND.csv, or its gzipped form if only that exists.

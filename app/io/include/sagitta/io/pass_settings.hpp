@@ -19,6 +19,7 @@ void for_each_cut(Cuts& cuts, Visit visit) {
   visit("max_hit_chi2", cuts.max_hit_chi2);
   visit("max_holes", cuts.max_holes);
   visit("min_outward_score", cuts.min_outward_score);
+  visit("return_layers", cuts.return_layers);
   visit("min_layers", cuts.min_layers);
   visit("min_score", cuts.min_score);
   visit("max_shared", cuts.max_shared);

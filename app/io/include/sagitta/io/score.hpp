@@ -53,6 +53,19 @@ struct Score {
   std::vector<ScoreBin> by_eta;
 };
 
+/// Scores many sets of tracks against one truth, which must outlive it.
+class Scorer {
+ public:
+  explicit Scorer(const Truth& truth, const ScoreOptions& options = {});
+  [[nodiscard]] Score score(std::span<const std::int64_t> tracks) const;
+
+ private:
+  const Truth& truth_;
+  ScoreOptions options_;
+  std::vector<std::vector<int>> hits_of_;  // each particle; noise comes last
+  double total_weight_ = 0;
+};
+
 /// `tracks[i]` is the track of `truth.hits[i]`, or 0 if that hit is unused.
 Score score(const Truth& truth, std::span<const std::int64_t> tracks,
             const ScoreOptions& options = {});

@@ -18,8 +18,8 @@ struct LabelledEvent {
   Truth truth;
 };
 
-/// The tuner raises: TrackML score − fake_price · fake rate − work_price · work. Work is counted
-/// in doublets for each hit; a seed counts as 50, and a pass as 1 for each hit.
+/// The tuner raises: TrackML score − fake_price · fake rate − work_price · work. Work is
+/// Tracks::work for each hit, plus 1 for each pass.
 struct TuningOptions {
   int rounds = 8;
   double fake_price = 0.3;

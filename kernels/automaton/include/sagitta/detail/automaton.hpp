@@ -11,7 +11,7 @@ namespace sagitta::detail {
 struct CellDemand {
   std::uint64_t hit_tests;   ///< Charged to a WorkMeter.
   std::uint64_t link_tests;  ///< Likewise.
-  std::int64_t cells;        ///< Of all passes.
+  std::int64_t work;         ///< See Tracks::work.
   int missing_capacity;      ///< The cell count of a pass that did not fit, or 0.
 };
 

@@ -18,12 +18,12 @@ class Fitter {
 
   KOKKOS_FORCEINLINE_FUNCTION TrackFit fit() {
     if (count_ < 3) return failure(FitStatus::too_few_hits);
-    filter(2 * count_ + 1);
+    filter(true);
     return result();
   }
 
   /// Only brings the track back to its first hit, for `extend_to`.
-  KOKKOS_FORCEINLINE_FUNCTION void fit_to_first_hit() { filter(2 * count_); }
+  KOKKOS_FORCEINLINE_FUNCTION void fit_to_first_hit() { filter(false); }
 
   /// Carries on inward and takes in one more hit. Returns its χ².
   KOKKOS_FORCEINLINE_FUNCTION Real extend_to(const Hit& target) {
@@ -37,14 +37,20 @@ class Fitter {
 
  private:
   /// Out over the hits, back over them, and on to the beam line, in one loop for the GPU's sake.
-  KOKKOS_FORCEINLINE_FUNCTION void filter(int steps) {
+  KOKKOS_FORCEINLINE_FUNCTION void filter(bool to_the_beam) {
     start();
-    for (int step = 0; step < steps; ++step) {
+    const int stride = 1 + count_ / 24;  // a long track's way out needs only some of its hits
+    // A fringe field can turn a soft track along the beam, where these parameters fail. The hits
+    // from there on say next to nothing of its start, and are left out of χ² and ndf.
+    const Real steepest = 1.3F * abs(track_.slope) + 0.3F;
+    for (int step = 0; step < 2 * count_ + (to_the_beam ? 1 : 0);
+         step = step + 1 < count_ ? min(step + stride, count_ - 1) : step + 1) {
       const int sense = step < count_ ? 1 : -1;
       const bool to_beam = step == 2 * count_;
       const Hit& target = hit(sense > 0 ? step : max(2 * count_ - 1 - step, 0));
       if (step == count_) turn_back();
       travel(to_beam ? Vec2{0, 0} : target.xy, to_beam ? -1 : target.layer, sense);
+      if (sense > 0 && step >= 5 && abs(track_.slope) > steepest) count_ = step + 1;
       if (!to_beam) take(target, sense, step + 1 == count_);
     }
   }
@@ -59,13 +65,19 @@ class Fitter {
     return fit;
   }
 
-  /// From the circle through the first hit, the last, and the one farthest from both.
+  /// From a circle through three early hits, over a stretch in which the field is nearly even.
   KOKKOS_FORCEINLINE_FUNCTION void start() {
     const Hit& first = hit(0);
-    const Hit& last = hit(count_ - 1);
+    constexpr float enough_lever = 200;
+    int end = 2;
+    while (end + 1 < count_ &&
+           (hit(end - 1).layer == first.layer || hit(end - 1).layer == hit(end).layer ||
+            hit(end).r - first.r < enough_lever))
+      ++end;
+    const Hit& last = hit(end);
     int middle = 1;
     Real widest = 0;
-    for (int k = 1; k + 1 < count_; ++k) {
+    for (int k = 1; k < end; ++k) {
       const Vec2 before = hit(k).xy - first.xy;
       const Vec2 after = last.xy - hit(k).xy;
       const Real room = min(dot(before, before), dot(after, after));
@@ -91,15 +103,20 @@ class Fitter {
   /// Goes to the closest approach to a point, through the material of any layers on the way.
   /// The first filter only needs a rough result, and leaves them out.
   KOKKOS_FORCEINLINE_FUNCTION void travel(Vec2 point, int layer, int sense) {
-    const bool may_cross = sense < 0 && layer_ >= 0 && layer_ != layer;
+    bool may_cross = sense < 0 && layer_ >= 0 && layer_ != layer;
     Navigator navigator;
     if (may_cross) navigator = Navigator(geometry_, track_, geometry_.layers[layer_], sense);
-    for (;;) {
+    for (int approaches = 0;;) {
       const Real path = path_to_point(track_, point);
       const NextLayer next = may_cross ? navigator.next(geometry_, track_) : NextLayer{-1, 0};
       const bool crosses = next.layer >= 0 && next.layer != layer && abs(next.path) < abs(path);
       propagate(track_, geometry_.field, crosses ? next.path : path);
-      if (!crosses) return;
+      if (!crosses) {
+        // Where the field changes on the way, the first approach falls short.
+        if (abs(dot(point - track_.xy, track_.direction)) < 1 || ++approaches == 3) return;
+        may_cross = false;
+        continue;
+      }
       const Surface& surface = geometry_.layers[next.layer];
       if (!is_on(surface, track_)) continue;
       cross_material(track_, geometry_, surface, 1, surface.support, static_cast<float>(sense), 1);

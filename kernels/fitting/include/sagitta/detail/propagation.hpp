@@ -45,12 +45,14 @@ KOKKOS_FORCEINLINE_FUNCTION Real path_to_radius(const Trajectory& track, Real ra
 /// How the field changes a track, per unit of path and of q/pT.
 struct Deflection {
   Real bending;
-  Real lift;  ///< Towards +z, from the field across the track.
+  Real lift;   ///< Towards +z, from the field across the track.
+  Real ahead;  ///< The field along the track, as seen along the beam.
 
   KOKKOS_FORCEINLINE_FUNCTION Deflection(const FieldVector& field, Vec2 direction, Real slope)
       : bending(momentum_per_field_and_radius *
                 (slope * dot(direction, field.transverse) - field.z)),
-        lift(momentum_per_field_and_radius * cross(direction, field.transverse)) {}
+        lift(momentum_per_field_and_radius * cross(direction, field.transverse)),
+        ahead(momentum_per_field_and_radius * dot(direction, field.transverse)) {}
 };
 
 /// The rates of change at one point of a step.
@@ -59,6 +61,8 @@ struct Rates {
   Real curvature;
   Real slope;
   Real q_over_pt;
+  Real lift;
+  Real ahead;
 };
 
 /// The rates a short `path` ahead, where slope and q/pT have drifted at the `earlier` rates.
@@ -77,8 +81,29 @@ KOKKOS_FORCEINLINE_FUNCTION Rates rates_ahead(const Trajectory& track, const Fie
   const Real q_over_pt = track.q_over_pt * (1 + drift * track.slope);
   const Deflection deflection(there, direction, slope);
   const Real lift = deflection.lift * q_over_pt;
-  return {deflection.bending, deflection.bending * q_over_pt, lift * (1 + square(slope)),
-          lift * q_over_pt * slope};
+  return {deflection.bending,
+          deflection.bending * q_over_pt,
+          lift * (1 + square(slope)),
+          lift * q_over_pt * slope,
+          deflection.lift,
+          deflection.ahead};
+}
+
+/// How a radial field mixes the errors of direction and momentum over `path`, where it matters.
+KOKKOS_FORCEINLINE_FUNCTION void mix_in_fringe(TrackState& track, const Rates& rates, Real path) {
+  const Real q = track.q_over_pt;
+  const Real slope = track.slope;
+  const Real stretch = track.stretch_squared();
+  const Real lift = rates.lift * path;
+  const Real ahead = rates.ahead * path * q;
+  if ((abs(lift * q) + abs(ahead)) * stretch < 0.02F) return;
+  transform(track.covariance, [&](const ParameterVector& v) SAGITTA_INLINE_LAMBDA {
+    const Real rise = lift * v[at_q_over_pt] - ahead * v[at_phi];
+    return ParameterVector{
+        {v[at_offset], v[at_z], v[at_phi] + slope * lift * q * v[at_phi] + ahead * v[at_slope],
+         v[at_slope] + stretch * rise + 2 * slope * lift * q * v[at_slope],
+         v[at_q_over_pt] + q * (slope * (rise + lift * v[at_q_over_pt]) + lift * q * v[at_slope])}};
+  });
 }
 
 /// One step, exact in a uniform field along z. Where the field varies linearly, its value at a
@@ -87,8 +112,8 @@ KOKKOS_FORCEINLINE_FUNCTION Rates rates_ahead(const Trajectory& track, const Fie
 KOKKOS_FORCEINLINE_FUNCTION void step(TrackState& track, const Field& field, Real path) {
   constexpr float short_step = 150;
   const bool is_short = square(path) * track.stretch_squared() < square(short_step);
-  const Rates first =
-      rates_ahead(track, field, (is_short ? 0.5F : 1.0F / 3) * path, {0, track.curvature(), 0, 0});
+  const Rates first = rates_ahead(track, field, (is_short ? 0.5F : 1.0F / 3) * path,
+                                  {0, track.curvature(), 0, 0, 0, 0});
   const Rates second = is_short ? first : rates_ahead(track, field, (2.0F / 3) * path, first);
   const Arc arc(first.curvature, path);
   const Real further = 0.5F * (second.curvature - first.curvature) * path;
@@ -101,6 +126,7 @@ KOKKOS_FORCEINLINE_FUNCTION void step(TrackState& track, const Field& field, Rea
   const Real lag = (1.0F / 6) * angle * square(path) * (1 - 0.05F * square(angle));
   const Real mean_bending = 0.5F * (first.bending + second.bending);
   const Real slope = track.slope;
+  mix_in_fringe(track, first, 0.5F * path);
   transform(track.covariance, [&](const ParameterVector& v) SAGITTA_INLINE_LAMBDA {
     const Real bend = first.bending * v[at_q_over_pt];
     const Real ahead = turn.y * v[at_offset] + first.curvature * sag * v[at_phi] + lag * bend;
@@ -117,12 +143,17 @@ KOKKOS_FORCEINLINE_FUNCTION void step(TrackState& track, const Field& field, Rea
   track.slope += 0.5F * (first.slope + second.slope) * path;
   track.q_over_pt += 0.5F * (first.q_over_pt + second.q_over_pt) * path;
   track.bending = second.bending;
+  mix_in_fringe(track, second, 0.5F * path);
 }
 
 /// Moves a track by `path`, which is negative against the direction of flight.
 KOKKOS_FORCEINLINE_FUNCTION void propagate(TrackState& track, const Field& field, Real path) {
   constexpr float longest_step_in_z = 450;
-  const Real pieces = clamp(abs(path * track.slope) * (1 / longest_step_in_z), 0, 15);
+  constexpr float most_turn_by_z = 40;  // radians times mm: a curling track meets more change
+  const Real in_z = abs(path * track.slope);
+  const Real turn = abs(path * track.curvature());
+  const Real pieces =
+      clamp(max(in_z * (1 / longest_step_in_z), sqrt(in_z * turn * (1 / most_turn_by_z))), 0, 15);
   const int steps = 1 + static_cast<int>(pieces.value);
   const Real each = path / static_cast<float>(steps);
   for (int i = 0; i < steps; ++i) step(track, field, each);

@@ -17,8 +17,20 @@ KOKKOS_FORCEINLINE_FUNCTION int room_to_follow(const Geometry& geometry) {
   return geometry.most_hits + geometry.most_layers;
 }
 
-/// `Search` gives `hit(index)`, `occupancy()` and `for_each_hit(layer, surface, window, visit)`
-/// over the unused hits.
+/// The best hit in a window, and how many were acceptable.
+struct Choice {
+  Rank best = 0;
+  int count = 0;
+
+  /// 0 stands for a hit that is not acceptable.
+  KOKKOS_FORCEINLINE_FUNCTION void add(Rank rank) {
+    best = max(best, rank);
+    count += rank != 0 ? 1 : 0;
+  }
+};
+
+/// `Search` gives `hit(index)`, `occupancy()`, `choose(layer, surface, window, rank_of_hit)` over
+/// the unused hits, and `sync()` and `leads()` for when several lanes follow one seed.
 template <class Search>
 class Follower {
  public:
@@ -34,6 +46,7 @@ class Follower {
     int given = seed.inner;  // the hit to take next without a search
     // One loop serves both legs, so GPU threads on different legs still run together.
     for (;;) {
+      search_.sync();
       const bool going = advance(given);
       if (given != none && !going) return {};
       given = sense_ < 0 || layers_ >= 3 ? none : (layers_ == 1 ? seed.middle : seed.outer);
@@ -49,12 +62,10 @@ class Follower {
   /// Two hits of one particle on one layer are on different modules, so their depths differ.
   static constexpr float least_depth_gap = 0.1F;
 
-  /// The outermost hit that is worth keeping, and the track there.
-  struct End {
-    Trajectory track;
-    ParameterVector variances;
+  /// How far the way out had come.
+  struct Progress {
     Real score;
-    Real holes_beyond;
+    int count;
     int layers;
   };
 
@@ -74,11 +85,15 @@ class Follower {
     Real hole = 0;
     bool certain = false;
     if (surface.measures()) {
-      const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
-      certain = crossing.certain;
-      hole = crossing.hole_score;
-      found = take_hits(next.layer, crossing.window,
-                        sense_ < 0 && given == none ? remembered(next.layer) : given, hole);
+      const int known = sense_ < 0 && given == none ? remembered(next.layer) : given;
+      Window window = Window::none();
+      if (known == none || surface.most_hits > 1) {
+        const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
+        window = crossing.window;
+        certain = crossing.certain;
+        hole = crossing.hole_score;
+      }
+      found = take_hits(next.layer, window, known, hole);
     }
     if (given != none) {
       if (found == 0) return false;
@@ -90,7 +105,7 @@ class Follower {
                    static_cast<float>(sense_), cuts_.scattering);
     if (found == 0) {
       recent_holes_ += hole;
-      if (sense_ > 0) end_.holes_beyond += hole;
+      if (sense_ > 0) holes_beyond_ += hole;
       return !certain || ++holes_running_ <= cuts_.max_holes;
     }
     ++layers_;
@@ -140,18 +155,18 @@ class Follower {
                             Slowness(track_.q_over_pt, track_.slope).scattering_factor());
       }
       if (!is_given) {
-        Rank best_rank = 0;
-        others = -1;
-        search_.for_each_hit(layer, surface, window, [&](const Hit& hit) SAGITTA_INLINE_LAMBDA {
-          if (shares_module(hit, surface, found)) return;
-          const Residual residual = residual_of(hit);
-          const Real chi2 = residual.chi2();
-          if (!(chi2 <= cuts_.max_hit_chi2)) return;
-          ++others;
-          best_rank = max(best_rank, rank_of(beam.score(residual) - 0.5F * chi2, hit.index));
-        });
-        if (best_rank == 0) break;
-        best = index_of(best_rank);
+        const Choice choice = search_.choose(
+            layer, surface, window, [&](const Hit& hit) SAGITTA_INLINE_LAMBDA -> Rank {
+              if (shares_module(hit, surface, found)) return 0;
+              const Residual residual = residual_of(hit);
+              const Real chi2 = residual.chi2();
+              return chi2 <= cuts_.max_hit_chi2
+                         ? rank_of(beam.score(residual) - 0.5F * chi2, hit.index)
+                         : 0;
+            });
+        if (choice.count == 0) break;
+        others = choice.count - 1;
+        best = index_of(choice.best);
       }
 
       const Hit& hit = search_.hit(best);
@@ -192,29 +207,41 @@ class Follower {
     // A doubtful hit is likelier than an early end, but must not sink a track that is in doubt too.
     const Real tolerated_drop = clamp(0.3F * end_.score, 0.5F, -stop_score);
     if (layers_ > 3 && score_ < end_.score - tolerated_drop) {
-      end_.holes_beyond += stop_score;
+      holes_beyond_ += stop_score;
     } else {
-      end_ = {track_, widened_variances(track_, 30), score_, 0, layers_};
+      end_ = {score_, count_, layers_};
+      holes_beyond_ = 0;
+      if (layers_ > cuts_.return_layers) return;
+      pivot_ = end_;
+      pivot_track_ = track_;
+      pivot_variances_ = widened_variances(track_, 30);
     }
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool is_promising() const {
-    return end_.score + max(end_.holes_beyond, stop_score) >= cuts_.min_outward_score;
+    return end_.score + max(holes_beyond_, stop_score) >= cuts_.min_outward_score;
   }
 
+  /// Keeps the hits beyond the pivot as they are, and starts again from there.
   KOKKOS_FORCEINLINE_FUNCTION int turn_back() {
-    track_ = {end_.track, Covariance::diagonal(end_.variances)};
-    score_ = start_score(end_.variances) + max(end_.holes_beyond, stop_score);
+    track_ = {pivot_track_, Covariance::diagonal(pivot_variances_)};
+    score_ = start_score(pivot_variances_) + (end_.score - pivot_.score) +
+             max(holes_beyond_, stop_score);
     recent_holes_ = 0;
     sense_ = -1;
-    count_ = 0;
+    count_ = end_.count - pivot_.count;
+    search_.sync();
+    if (search_.leads()) {
+      for (int k = 0; k < count_; ++k) hits_[k] = hits_[pivot_.count + k];
+    }
+    kept_layers_ = end_.layers - pivot_.layers;
     layers_ = 0;
-    trail_left_ = end_.layers - 1;
+    trail_left_ = pivot_.layers - 1;
     return trail()[trail_left_];
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Claimant judge(const Seed& seed) {
-    if (layers_ < cuts_.min_layers) return {};
+    if (kept_layers_ + layers_ < cuts_.min_layers) return {};
     propagate(track_, geometry_.field, path_to_point(track_, {0, 0}));
     const Real score = score_ + origin_score(track_, geometry_, recent_holes_);
     if (!(score >= cuts_.min_score && is_finite(score.value))) return {};
@@ -229,13 +256,18 @@ class Follower {
 
   TrackState track_{};
   Navigator navigator_;
-  End end_{};
+  Progress end_{};    ///< At the outermost hit that is worth keeping.
+  Progress pivot_{};  ///< Where the way back starts.
+  Trajectory pivot_track_{};
+  ParameterVector pivot_variances_{};
+  Real holes_beyond_ = 0;  ///< Their score, past the end.
   Real score_ = 0;
   Real recent_holes_ = 0;  ///< Their score, since the last hit.
   int holes_running_ = 0;
   int sense_ = 1;
   int count_ = 0;
   int layers_ = 0;
+  int kept_layers_ = 0;
   int trail_left_ = 0;
 };
 

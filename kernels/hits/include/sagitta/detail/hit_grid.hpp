@@ -30,30 +30,48 @@ struct HitGrid {
     return (layer << slice_bits | static_cast<int>(phi >> (32 - slice_bits))) * bands_per_layer;
   }
 
-  /// Calls `visit(begin, end)` for runs of `sorted` that together cover the window.
-  template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_run(int layer, const Surface& surface,
-                                                const Window& window, Visit visit) const {
-    if (!(window.min_v <= window.max_v)) return;
-    const int first_band = surface.band_of(window.min_v);
-    const int end_band = surface.band_of(window.max_v) + 1;
-    const Azimuth slice_width = Azimuth{1} << (32 - slice_bits);
-    const Azimuth reach = (window.first_phi & (slice_width - 1)) + window.phi_width;
-    for (Azimuth step = 0; step <= reach; step += slice_width) {
-      const int* start = bin_start + first_bin(layer, window.first_phi + step);
-      visit(start[first_band], start[end_band]);
+  struct Run {
+    int begin;
+    int end;
+  };
+
+  /// Runs of `sorted`, one in each slice, that together cover a window.
+  struct Runs {
+    const int* layer_start;
+    int first_slice;
+    int last_slice;  ///< Of the layer.
+    int first_band;
+    int end_band;
+    int count;
+
+    KOKKOS_FORCEINLINE_FUNCTION Run operator[](int k) const {
+      const int* start = layer_start + ((first_slice + k) & last_slice) * bands_per_layer;
+      return {start[first_band], start[end_band]};
     }
+  };
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Runs runs_of(int layer, const Surface& surface,
+                                                         const Window& window) const {
+    const int shift = 32 - slice_bits;
+    const Azimuth reach = (window.first_phi & ((Azimuth{1} << shift) - 1)) + window.phi_width;
+    return {bin_start + first_bin(layer, 0),
+            static_cast<int>(window.first_phi >> shift),
+            (1 << slice_bits) - 1,
+            surface.band_of(window.min_v),
+            surface.band_of(window.max_v) + 1,
+            window.min_v <= window.max_v ? 1 + static_cast<int>(reach >> shift) : 0};
   }
 
   /// Calls `visit(place)` for each hit in the window.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_hit(int layer, const Surface& surface,
                                                 const Window& window, Visit visit) const {
-    for_each_run(layer, surface, window, [&](int begin, int end) {
-      for (int place = begin; place < end; ++place) {
+    const Runs runs = runs_of(layer, surface, window);
+    for (int run = 0; run < runs.count; ++run) {
+      for (auto [place, end] = runs[run]; place < end; ++place) {
         if (window.contains(sorted[place])) visit(place);
       }
-    });
+    }
   }
 };
 

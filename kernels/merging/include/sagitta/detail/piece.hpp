@@ -2,6 +2,7 @@
 
 // Whether a track is the outer piece of another, as where a gap was too long to follow across.
 
+#include <sagitta/detail/cell_rules.hpp>
 #include <sagitta/detail/fitter.hpp>
 
 namespace sagitta::detail {
@@ -48,18 +49,24 @@ class OuterPiece {
     const Covariance& c = track.covariance;
     const Real variance =
         c(at_offset, at_offset) +
-        gap_squared * (c(at_phi, at_phi) + 1e-4F +
+        gap_squared * (c(at_phi, at_phi) + 1e-5F +
                        0.25F * gap_squared * square(track.bending) * c(at_q_over_pt, at_q_over_pt));
-    return square(off_circle) <= 50 * variance;
+    const Real off_in_z =
+        last.z - track.z + track.slope * arc_length(sqrt(gap_squared), track.curvature());
+    const Real z_variance =
+        c(at_z, at_z) +
+        gap_squared * (c(at_slope, at_slope) + 1e-5F * square(track.stretch_squared())) +
+        variance * square(track.slope);
+    return square(off_circle) <= 50 * variance && square(off_in_z) <= 50 * z_variance;
   }
 
-  /// The χ² of the last, middle and first hits of an inner piece, on this track; NaN if far off.
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real join_chi2(Piece inner, Real max_chi2) const {
+  /// Whether the last, middle and first hits of an inner piece lie on this track.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool joins(Piece inner, Real max_chi2) const {
     Fitter joined = fitter_;
     Real chi2 = 0;
     for (int k = 2; k >= 0 && chi2 <= max_chi2; --k)
       chi2 += joined.extend_to(by_index_[inner.hits[k * (inner.count - 1) / 2]]);
-    return chi2 <= max_chi2 ? chi2 : not_a_number();
+    return chi2 <= max_chi2;
   }
 
  private:
