@@ -71,7 +71,7 @@ std::vector<PairList> derive_pair_lists(const Detector& detector,
     if (count < std::max(3, particles / 2000)) continue;
     const int step =
         1 + static_cast<int>(std::max_element(by_step.begin(), by_step.end()) - by_step.begin());
-    const bool rare = count < leaving[pair.first] / 20;
+    const bool rare = count < leaving[pair.first] / 30;
     const bool forward = detector.layers[pair.second].shape == Shape::disc;
     const std::string name =
         fmt::format("{}_{}{}", forward ? "disc" : "barrel", step, rare ? "_rare" : "");

@@ -46,43 +46,37 @@ float pt_below(const std::vector<LabelledEvent>& events, double share) {
 /// From stiff, long tracks that point at the beam, to soft, displaced and short ones.
 Plan first_plan(const Detector& detector, const std::vector<LabelledEvent>& events,
                 const std::vector<PairList>& lists) {
-  const float z0 = rounded(3.6 * detector.beam.sigma_z + 5);
+  const float z0 = rounded(3.2 * detector.beam.sigma_z + 5);
   const float soft = pt_below(events, 0.02);
   const bool has_depth =
       std::any_of(lists.begin(), lists.end(), [](const PairList& list) { return list.step > 3; });
-  const auto clean = [&](float min_pt, float min_score) {
-    return PassCuts{.min_pt = min_pt,
-                    .max_z0 = z0,
-                    .max_holes = 1,
-                    .min_outward_score = 0,
-                    .min_layers = has_depth ? 5 : 4,
-                    .min_score = min_score};
-  };
-  const auto loose = [&](float min_pt, float impact, int seeds, int min_layers, float min_score) {
+  const auto cuts = [&](float min_pt, float impact, int min_layers, float min_score) {
     return PassCuts{.min_pt = min_pt,
                     .max_z0 = z0,
                     .impact = impact,
-                    .scattering = 1.1F,
-                    .min_seed_score = 2,
-                    .seeds_per_hit = seeds,
-                    .min_outward_score = -4,
+                    .min_seed_score = 1,
+                    .max_hit_chi2 = 26,
+                    .max_holes = 1,
+                    .min_outward_score = min_score > 10 ? 0.0F : -4.0F,
                     .min_layers = min_layers,
                     .min_score = min_score};
   };
   Plan plan;
-  const auto add = [&](const PassCuts& cuts, int first_step, bool rare) {
-    PlannedPass& pass = plan.emplace_back(PlannedPass{{}, cuts});
+  const auto add = [&](const PassCuts& pass_cuts, int first_step, bool rare) {
+    PlannedPass& pass = plan.emplace_back(PlannedPass{{}, pass_cuts});
     for (const PairList& list : lists)
       pass.uses.push_back(list.step >= first_step && list.step <= 4 && (rare || !list.rare));
   };
-  add(clean(pt_below(events, 0.7), 25), has_depth ? 2 : 1, false);
-  add(clean(pt_below(events, 0.35), 25), has_depth ? 2 : 1, false);
-  add(clean(pt_below(events, 0.1), 20), has_depth ? 2 : 1, false);
-  add(loose(pt_below(events, 0.1), 0.3F, 1, 4, 10), 1, false);
-  add(loose(pt_below(events, 0.35), 4, 1, 4, 10), 1, false);
-  add(loose(soft, 0.3F, 2, 4, 4), 1, true);
-  add(loose(pt_below(events, 0.1), 6, 2, 4, 4), 1, false);
-  add(loose(soft, 0.3F, 4, 3, -2), 1, true);
+  const int long_track = has_depth ? 5 : 4;
+  add(cuts(pt_below(events, 0.6), 0.1F, long_track, 20), has_depth ? 2 : 1, false);
+  add(cuts(pt_below(events, 0.25), 0.1F, long_track, 20), has_depth ? 2 : 1, false);
+  add(cuts(pt_below(events, 0.05), 0.2F, 4, 10), 1, false);
+  add(cuts(pt_below(events, 0.25), 8, 3, 2), has_depth ? 2 : 1, false);
+  PassCuts last = cuts(soft, 0.3F, 3, -1);
+  last.scattering = 1.2F;
+  last.seeds_per_hit = 3;
+  last.thin_chains = false;
+  add(last, 1, true);
   return plan;
 }
 

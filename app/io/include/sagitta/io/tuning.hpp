@@ -21,9 +21,9 @@ struct LabelledEvent {
 /// The tuner raises: TrackML score − fake_price · fake rate − work_price · work. Work is
 /// Tracks::work for each hit, plus 1 for each pass.
 struct TuningOptions {
-  int rounds = 8;
+  int rounds = 3;
   double fake_price = 0.3;
-  double work_price = 2.5e-4;
+  double work_price = 4e-4;
 };
 
 /// Means over the events.
