@@ -8,6 +8,7 @@ namespace sagitta::reference {
 inline std::vector<detail::Hit> hits_of(const HitColumns& columns,
                                         const detail::Geometry& geometry) {
   std::vector<detail::Hit> hits;
+  hits.reserve(columns.x.size());
   for (int i = 0; i < std::ssize(columns.x); ++i) {
     hits.push_back(detail::make_hit({columns.x[i], columns.y[i]}, columns.z[i], columns.layer[i], i,
                                     geometry.layers[columns.layer[i]]));

@@ -131,8 +131,10 @@ class CellRules {
     Real mass_term;
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_link(const Summary& inner) const {
-      return (abs(inner.slope - slope) <= slope_tolerance) &
-             (abs(inner.curvature - doublet.curvature) <= curvature_slack + inner.curvature_slack);
+      const bool slopes_agree = abs(inner.slope - slope) <= slope_tolerance;
+      const bool curvatures_agree =
+          abs(inner.curvature - doublet.curvature) <= curvature_slack + inner.curvature_slack;
+      return slopes_agree & curvatures_agree;  // one branch, and not two
     }
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real angle_variance(Real curvature) const {

@@ -56,7 +56,10 @@ struct Window {
   KOKKOS_FORCEINLINE_FUNCTION static Window none() { return {0, 0, 1, 0}; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool contains(const Hit& hit) const {
-    return (hit.phi - first_phi <= phi_width) & (hit.v >= min_v) & (hit.v <= max_v);
+    const bool in_phi = hit.phi - first_phi <= phi_width;
+    const bool above = hit.v >= min_v;
+    const bool below = hit.v <= max_v;
+    return in_phi & above & below;  // one branch, and not three
   }
 };
 
