@@ -14,3 +14,10 @@ if(SAGITTA_BENCH_ACTS)
   target_link_libraries(sagitta_bench PRIVATE Acts::Core)
   set_source_files_properties(seeding/acts.cpp PROPERTIES COMPILE_DEFINITIONS SAGITTA_BENCH_ACTS)
 endif()
+
+# The peer of the contact benchmarks, where ArborX_ROOT names an install built on the same Kokkos.
+find_package(ArborX 2 QUIET)
+if(ArborX_FOUND)
+  target_link_libraries(sagitta_bench PRIVATE ArborX::ArborX)
+  set_source_files_properties(contacts/arborx.cpp PROPERTIES COMPILE_DEFINITIONS SAGITTA_HAS_ARBORX)
+endif()

@@ -1,3 +1,4 @@
+#include <sagitta/detail/last_arrival.hpp>
 #include <sagitta/detail/team.hpp>
 #include <sagitta/detail/tile_chain.hpp>
 #include <sagitta/reduce.hpp>
@@ -140,12 +141,7 @@ struct Reduce {
                                                  Partial partial) const {
     if (team.rank() == 0) {
       partials[team.index()] = partial;
-      memory_fence();
-      shared.is_last = atomic_add<Space>(arrivals, 1) + 1 == static_cast<std::uint64_t>(teams);
-      if (shared.is_last) {
-        store_relaxed(arrivals, 0);
-        memory_fence();
-      }
+      shared.is_last = arrives_last<Space>(arrivals, teams);
     }
     team.barrier();
     return shared.is_last;

@@ -16,6 +16,7 @@
   X(add_tracking_commands)          \
   X(add_resolve_command)            \
   X(add_seed_command)               \
+  X(add_contacts_command)           \
   /* end of the list */
 // clang-format on
 
