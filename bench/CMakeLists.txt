@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${SAGITTA_BENCH_FILES} support/*.cpp
 add_executable(sagitta_bench ${sources})
 target_include_directories(sagitta_bench PRIVATE .)
 target_link_libraries(sagitta_bench PRIVATE
-  sagitta sagitta_reference sagitta_io benchmark::benchmark)
+  sagitta sagitta_reference sagitta_command_parts benchmark::benchmark)
 sagitta_enable_warnings(sagitta_bench)
 
 option(SAGITTA_BENCH_ACTS "Also time the seeder of ACTS 45, found through CMAKE_PREFIX_PATH" OFF)

@@ -10,12 +10,21 @@
 
 namespace sagitta::command {
 
-void Stopwatch::lap(const std::string& stage) {
+Stopwatch::Clock::duration& Stopwatch::time_of(const std::string& stage) {
   auto entry = std::find_if(stages_.begin(), stages_.end(),
                             [&](const auto& known) { return known.first == stage; });
   if (entry == stages_.end()) entry = stages_.insert(entry, {stage, Clock::duration::zero()});
+  return entry->second;
+}
+
+void Stopwatch::lap(const std::string& stage) {
   const auto now = Clock::now();
-  entry->second += now - std::exchange(last_, now);
+  time_of(stage) += now - std::exchange(last_, now);
+}
+
+void Stopwatch::absorb(const Stopwatch& other) {
+  for (const auto& [stage, time] : other.stages_) time_of(stage) += time;
+  last_ = Clock::now();
 }
 
 void Stopwatch::print() const {
@@ -25,10 +34,12 @@ void Stopwatch::print() const {
   }
 }
 
-void report(const std::exception& error) {
+std::string describe(const std::exception& error) {
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  fmt::print(stderr, "sagitta: {}\n", out_of_memory ? "out of memory" : error.what());
+  return out_of_memory ? "out of memory" : error.what();
 }
+
+void report(const std::exception& error) { fmt::print(stderr, "sagitta: {}\n", describe(error)); }
 
 void print(const std::string& text) {
   io::OutputFile output = io::Outputs({}).open("/dev/stdout");

@@ -17,6 +17,8 @@ struct ReconstructRequest {
   std::string output;
   std::string parameters;  ///< Empty for none.
   std::string display;     ///< Likewise.
+  bool skip_done = false;
+  int instances = 0;  ///< Events computed at once; 0 to let the back end choose.
 };
 
 /// The options that were given; the detector's file supplies the rest.

@@ -16,7 +16,8 @@ target_include_directories(sagitta_io SYSTEM PRIVATE
   ${SAGITTA_TOML_INCLUDE_DIR} ${SAGITTA_CSV_INCLUDE_DIR})
 target_link_libraries(sagitta_io
   PUBLIC sagitta_base
-  PRIVATE FastFloat::fast_float fmt::fmt-header-only ZLIB::ZLIB ${SAGITTA_CSV_LIBRARY})
+  PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:fmt::fmt-header-only>
+    ZLIB::ZLIB $<BUILD_INTERFACE:${SAGITTA_CSV_LIBRARY}> $<INSTALL_INTERFACE:csv>)
 
 # A seed gives the same event whatever the target processor: no product may fuse into a sum, which
 # GCC's vectoriser does even when contraction is off.

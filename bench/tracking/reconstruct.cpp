@@ -8,6 +8,8 @@
 
 #include "../../tests/tracking/device_hits.hpp"
 #include "support/harness.hpp"
+#include "threads.hpp"
+#include "tracker.hpp"
 
 namespace sagitta::bench {
 namespace {
@@ -105,6 +107,32 @@ void time_chains(benchmark::State& state, const Event& event) {
   state.counters["chains"] = chains.count;
 }
 
+/// The command's own way with many events, from and to host memory. 0 `instances` is its default.
+void time_events(benchmark::State& state, const Event& event, std::string_view backend,
+                 int instances) {
+  command::Session session;
+  session.backend = backend;
+  const auto pool = command::make_tracker(session, 1000, instances);
+  const auto compute = [&] {
+    command::Stopwatch stopwatch;
+    return pool->reconstruct(event.data.hits, event.detector, stopwatch);
+  };
+  const io::FoundTracks alone = compute();
+  require(!alone.fits.empty(), "no track was found");
+  const int batch = pool->instances() * (backend == "cuda" ? 50 : 2);
+  command::for_each_on_threads(batch, pool->threads(), [&](std::size_t) {
+    const io::FoundTracks found = compute();
+    require(found.labels == alone.labels && found.fits == alone.fits, "the instances disagree");
+  });
+  for ([[maybe_unused]] auto iteration : state) {
+    command::for_each_on_threads(batch, pool->threads(), [&](std::size_t) { compute(); });
+  }
+  state.SetLabel(event.is_real ? "event 21000" : "simulated");
+  state.counters["instances"] = pool->instances();
+  state.counters["events_per_second"] = {1.0 * batch,
+                                         benchmark::Counter::kIsIterationInvariantRate};
+}
+
 [[maybe_unused]] const bool registered = [] {
   const Input inputs[] = {{"trackml", "trackml", 10'000},
                           {"trackml-100", "trackml", 100},
@@ -124,6 +152,15 @@ void time_chains(benchmark::State& state, const Event& event) {
       };
       add_job("reconstruct", time_reconstruct<Space>);
       if (input.name == input.detector) add_job("fit", time_fit<Space>);
+      const auto add_events = [&](const std::string& job, int instances) {
+        add(job, input.name, backend_name<Space>(), [=](benchmark::State& state) {
+          time_events(state, event_of(input), backend_name<Space>(), instances);
+        });
+      };
+      if (input.name == input.detector) add_events("reconstruct_events", 0);
+      if (input.name == "trackml" && !runs_on_host<Space>) {
+        for (const int n : {1, 2, 3, 6, 8}) add_events("instances_" + std::to_string(n), n);
+      }
       if (input.name == "tpc") add_job("chains", time_chains<Space>);
     });
   }

@@ -1,9 +1,16 @@
 #include <Kokkos_Core.hpp>
 #include <array>
+#include <cstdlib>
 #include <sagitta/error.hpp>
 #include <sagitta/spaces.hpp>
 
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+#include "ranks.hpp"
 #include "session.hpp"
+#include "threads.hpp"
 
 namespace sagitta::command {
 namespace {
@@ -34,9 +41,25 @@ std::string kokkos_version() {
          "." + std::to_string(KOKKOS_VERSION % 100);
 }
 
+std::vector<int> cores_of_openmp_places() {
+  std::vector<int> cores;
+#ifdef KOKKOS_ENABLE_OPENMP
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    const std::size_t known = cores.size();
+    cores.resize(known + omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cores.data() + known);
+  }
+#endif
+  return cores;
+}
+
 void start_kokkos(Session& session) {
   if (Kokkos::is_initialized()) return;
   require_gpu();
+  // Kokkos deals a machine's GPUs out to its ranks, but would give each of them all the cores.
+  if (ranks_on_this_machine() > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) {
+    setenv("KOKKOS_NUM_THREADS", std::to_string(core_count()).c_str(), 0);
+  }
   // Arguments are the one way to pass a setting that every supported Kokkos has.
   std::string program = "sagitta";
   std::string quiet = "--kokkos-disable-warnings";

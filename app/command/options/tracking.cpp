@@ -80,6 +80,10 @@ void add_reconstruct(CLI::App& app, Session& session) {
   add_path(command, "--parameters", request.parameters,
            "Also write each track's fitted parameters");
   add_path(command, "--display", request.display, "Also draw the event in an HTML page");
+  command.add_flag("--skip-done", request.skip_done,
+                   "Skip events whose outputs are all newer than their hits and detector");
+  add_number(command, "--instances", request.instances,
+             "Events to compute at once; 0 lets the back end choose");
   command.footer(
       "With several events each output is a folder: NAME-hits.csv gives NAME-tracks.csv,\n"
       "NAME-parameters.csv and NAME-display.html. A bad event is reported, and the rest go on.\n\n"
