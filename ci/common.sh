@@ -113,3 +113,12 @@ build() {
   say "Building $2"
   cmake --build "$2" --parallel "$job_count"
 }
+
+# run_tests FOLDER
+run_tests() {
+  say "Testing $("$1/sagitta" --version | tail -n 1)"
+  # Tests run side by side, so their threads must neither spin nor be pinned to the same cores.
+  OMP_PROC_BIND=${OMP_PROC_BIND:-false} OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} \
+    ctest --test-dir "$1" --parallel "$job_count" --output-on-failure --no-tests=error \
+    --timeout 900 --output-junit tests.xml
+}

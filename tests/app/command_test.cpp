@@ -127,6 +127,96 @@ TEST_F(Command, ABadEventIsReportedAndTheRestGoOn) {
   EXPECT_THAT(folder.names("out"), ElementsAre("a-tracks.csv", "c-tracks.csv"));
 }
 
+/// Events e0 to e5, of which the later are the smaller and so finish first, and two bad ones.
+const std::string make_events =
+    "for i in 0 1 2 3 4 5; do sagitta simulate --detector trackml --particles $((120 - 20 * i)) "
+    "--seed $i -o e$i; done; cp e0-hits.csv e1x-hits.csv; echo 1 >> e1x-hits.csv; : > e2x-hits.csv";
+
+std::string reconstruct_all_into(const std::string& folder) {
+  return reconstruct + "e*-hits.csv -o " + folder + " --parameters " + folder;
+}
+
+TEST_F(Command, ManyEventsGiveTheBytesOfEachAloneAndFailInOrder) {
+  succeed(make_events + "; for f in e?-hits.csv; do " + reconstruct +
+          "$f -o alone/ --parameters alone/; done");
+  ASSERT_EQ(folder.names("alone").size(), 12);
+  EnabledSpaces::for_each([&](auto space) {
+    const std::string backend(backend_name<typename decltype(space)::type>());
+    for (const char* instances : {"0", "3"}) {
+      const Outcome outcome =
+          run(reconstruct_all_into("out") + " --backend " + backend + " --instances " + instances);
+      EXPECT_EQ(outcome.status, 1);
+      EXPECT_THAT(outcome.err, testing::MatchesRegex("sagitta: e1x-hits.csv:[^\n]*\n"
+                                                     "sagitta: e2x-hits.csv:[^\n]*\n"
+                                                     "sagitta: 2 of 8 events failed\n"));
+      succeed("diff -r alone out && rm -r out");
+    }
+  });
+}
+
+TEST_F(Command, OfTwoEventsWithOneNameTheFirstIsKept) {
+  folder.write("a.csv", one_hit);
+  folder.write("a-hits.csv", header);
+  for (const char* option : {"", " --skip-done"}) {
+    EXPECT_THAT(run(reconstruct + "a.csv a-hits.csv -o out" + option).err,
+                StartsWith("sagitta: a-hits.csv: its outputs would overwrite those of a.csv"));
+    EXPECT_EQ(folder.read("out/a-tracks.csv"), "hit_id,track_id\n7,0\n");
+  }
+}
+
+TEST_F(Command, ARerunSkipsOnlyEventsWithAllOutputsUpToDate) {
+  for (const char* name : {"a.csv", "b.csv", "c.csv"}) folder.write(name, one_hit);
+  succeed(
+      "touch -d 2001-01-01 ?.csv; mkdir out; for f in a-tracks a-parameters b-tracks c-tracks "
+      "c-parameters; do echo earlier > out/$f.csv; done; touch -d 2000-01-01 out/c-tracks.csv; " +
+      reconstruct + "?.csv -o out --parameters out --skip-done");
+  EXPECT_EQ(folder.read("out/a-tracks.csv"), "earlier\n");
+  EXPECT_EQ(folder.read("out/b-tracks.csv"), "hit_id,track_id\n7,0\n");
+  EXPECT_EQ(folder.read("out/c-tracks.csv"), "hit_id,track_id\n7,0\n");
+}
+
+TEST_F(Command, ShowsProgressOnATerminal) {
+  if (run("script --version").status != 0) GTEST_SKIP() << "there is no `script` for a terminal";
+  for (const char* name : {"a.csv", "b.csv"}) folder.write(name, one_hit);
+  EXPECT_THAT(succeed("script -qec '" + reconstruct + "a.csv b.csv -o out' log </dev/null"),
+              HasSubstr("\r1 of 2 events"));
+}
+
+class Ranks : public Command {
+ protected:
+  void SetUp() override {
+    const std::string check =
+        "test -f \"$(dirname \"$(command -v sagitta)\")/sagitta_mpi.so\" && mpirun --version";
+    if (run(check).out.find("Open MPI") == std::string::npos) GTEST_SKIP() << "needs Open MPI";
+  }
+
+  /// Three ranks that talk through shared memory alone.
+  const std::string mpirun =
+      "</dev/null mpirun -q -n 3 --host localhost:3 --bind-to none --allow-run-as-root "
+      "--timeout 300 --mca pml ob1 --mca btl self,vader ";
+};
+
+TEST_F(Ranks, WriteTheBytesAndMessagesOfOneProcess) {
+  succeed(make_events);
+  const Outcome one = run(reconstruct_all_into("one"));
+  const Outcome several = run(mpirun + reconstruct_all_into("several"));
+  EXPECT_EQ(several.status, 1);
+  EXPECT_EQ(several.err, one.err);
+  EXPECT_EQ(folder.names("several").size(), 12);
+  succeed("diff -r one several");
+  EXPECT_EQ(run(mpirun + reconstruct + "e5-hits.csv -o -").out, folder.read("one/e5-tracks.csv"));
+}
+
+TEST_F(Ranks, WithDifferentJobsEachDoTheirOwn) {
+  for (const char* name : {"0.csv", "1.csv", "2.csv"}) folder.write(name, one_hit);
+  EXPECT_EQ(run(mpirun + "sh -c '" + reconstruct + "$OMPI_COMM_WORLD_RANK.csv -o out/'").status, 0);
+  EXPECT_THAT(folder.names("out"), ElementsAre("0-tracks.csv", "1-tracks.csv", "2-tracks.csv"));
+}
+
+TEST_F(Ranks, ReportABadDetectorOnce) {
+  expect_refusal(mpirun + "sagitta reconstruct a.csv b.csv --detector no.toml -o out", "no.toml");
+}
+
 TEST_F(Command, EveryBackEndIsListedAndWritesTheSameBytes) {
   const std::string version = succeed("sagitta --version");
   succeed("sagitta simulate --detector trackml --particles 300 -o e");
