@@ -80,8 +80,7 @@ void time_variant(benchmark::State& state, const Variant& variant) {
   const double radius = std::cbrt(0.375 / pi<double> / variant.size);
   const auto make = [&](std::uint64_t seed) {
     using Vectors = Kokkos::View<T* [3], Space>;
-    const Spheres spheres{Vectors("centres", variant.size), radius,
-                          Vectors("velocities", variant.size)};
+    Spheres spheres{Vectors("centres", variant.size), radius, Vectors("velocities", variant.size)};
     generate_spheres(exec, spheres, {.seed = seed});
     return spheres;
   };

@@ -166,8 +166,9 @@ TYPED_TEST(ContactSearch, ExactTouchingIsNoContact) {
 
 TYPED_TEST(ContactSearch, BoxesOfOneOrTwoCells) {
   for (const double radius : {0.24, 0.25, 0.3, 0.6}) {
-    EXPECT_GT(expect_exact(this->exec, this->work, Scene{scattered<float>(150, radius, radius)}),
-              0U);
+    EXPECT_GT(
+        expect_exact(this->exec, this->work, Scene<float>{scattered<float>(150, radius, radius)}),
+        0U);
   }
   Scene<float> scene{scattered<float>(150, 0.25, 0.25), {.periodic = {1, 1, 1}}};
   EXPECT_GT(expect_exact(this->exec, this->work, scene), 0U);
@@ -188,7 +189,8 @@ TYPED_TEST(ContactSearch, SizesAroundEachTile) {
     for (const int size : {tile - 1, tile, tile + 1}) {
       SCOPED_TRACE(size);
       const double radius = 0.5 / std::cbrt(tile);
-      expect_exact(this->exec, this->work, Scene{scattered<float>(size, radius, radius, size)});
+      expect_exact(this->exec, this->work,
+                   Scene<float>{scattered<float>(size, radius, radius, size)});
     }
   }
 }

@@ -47,10 +47,13 @@ class DumpReader {
   SphereTable<T> read(std::string_view text) {
     const Frame frame = chosen_frame(text);
     if (!frame.atoms || !frame.count || !frame.box) {
-      throw FileError(path_, fmt::format("the frame has no ITEM: {}; is the dump cut short?",
-                                         !frame.count ? "NUMBER OF ATOMS"
-                                         : !frame.box ? "BOX BOUNDS"
-                                                      : "ATOMS"));
+      throw FileError(
+          path_,
+          fmt::format(
+              "the frame has no ITEM: {}; the dump is cut short, or that line has stray characters",
+              !frame.count ? "NUMBER OF ATOMS"
+              : !frame.box ? "BOX BOUNDS"
+                           : "ATOMS"));
     }
     check_count(*frame.count, *frame.atoms);
     const Box box = read_box(*frame.box);
