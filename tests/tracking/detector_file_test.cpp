@@ -52,6 +52,17 @@ TEST(DetectorFile, ReadsRangesListsAndChains) {
   EXPECT_EQ(bare.beam.sigma_z, 9);
 }
 
+TEST(DetectorFile, AFixedPassRunsLastAndOutlivesTuning) {
+  const io::DetectorFile file = io::parse_detector_file(
+      "[[pass]]\nfixed = true\npairs = ['3:4 3:5 3:6']\nmin_pt = 7\n" + small, "d.toml");
+  EXPECT_EQ(file.detector.passes.at(1).cuts.min_pt, 7);
+  const Detector bare = io::parse_detector_file(file.text_before_passes, "d.toml").detector;
+  ASSERT_EQ(bare.passes.size(), 1U);
+  EXPECT_EQ(bare.passes[0].cuts.min_pt, 7);
+  EXPECT_THAT(error_with("min_pt = 1", "fixed = true"),
+              StartsWith("d.toml:16: pass.pairs has 'odd'"));
+}
+
 TEST(DetectorFile, NamesTheLineAndKeyOfEachFault) {
   const std::array<const char*, 3> cases[] = {
       {"bz = 1.5", "bz = 1,5", "d.toml:2: this is not TOML"},

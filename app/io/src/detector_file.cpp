@@ -187,9 +187,10 @@ class PairNames {
     std::vector<std::string_view> words;
     split_words(text, words);
     if (words.size() < 2) {
-      section.fail(entry, key,
-                   "has " + quote(text) +
-                       R"(, which is neither a list in [pairs] nor layers like "8:2 8:4")");
+      section.fail(
+          entry, key,
+          "has " + quote(text) +
+              R"(, which is neither layers like "8:2 8:4" nor, unless fixed, a list in [pairs])");
     }
     std::vector<LayerPair> pairs;
     int previous = -1;
@@ -243,14 +244,16 @@ Pass read_pass(Section& section, const PairNames& names) {
   return pass;
 }
 
-/// The text with [pairs] and every [[pass]] cut out, each up to the next other table.
-std::string without_passes(const std::string& text, const toml::table& root) {
+/// The text with [pairs] and each pass that is not fixed cut out, each up to the next other table.
+std::string without_tuned_passes(const std::string& text, const toml::table& root) {
   std::map<std::int64_t, bool> keeps_from{{1, true}};
   for (const auto& [key, node] : root) {
     const bool keep = key != "pairs" && key != "pass";
     keeps_from[node.source().begin.line] = keep;
     if (!node.is_array_of_tables()) continue;
-    for (const toml::node& table : *node.as_array()) keeps_from[table.source().begin.line] = keep;
+    for (const toml::node& table : *node.as_array()) {
+      keeps_from[table.source().begin.line] = keep || (*table.as_table())["fixed"].value_or(false);
+    }
   }
   std::string kept;
   for (Lines lines(text); lines.next();) {
@@ -298,11 +301,19 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
     for (const Layer& layer : read_volume(volume))
       names.add_layer(volume, detector.layers.emplace_back(layer));
   }
+  const PairNames layer_names = names;  // tuning replaces the lists, so a fixed pass has none
   if (pairs) names.add_lists(root.section_of(*pairs, "pairs"));
   if (std::ssize(passes) > max_passes)
     root.fail("pass", fmt::format("passes the limit of {}", max_passes));
-  for (Section& pass : passes) detector.passes.push_back(read_pass(pass, names));
-  file.text_before_passes = without_passes(text, table);
+  for (const bool fixed_turn : {false, true}) {
+    for (Section& pass : passes) {
+      bool is_fixed = false;
+      pass.read("fixed", is_fixed);
+      if (is_fixed == fixed_turn)
+        detector.passes.push_back(read_pass(pass, is_fixed ? layer_names : names));
+    }
+  }
+  file.text_before_passes = without_tuned_passes(text, table);
   return file;
 }
 
