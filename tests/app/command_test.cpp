@@ -100,6 +100,20 @@ TEST_F(Command, AFailedWriteLeavesNothingBehind) {
   EXPECT_EQ(folder.read("e-hits.csv"), "earlier");
 }
 
+TEST_F(Command, RefusesHugeFilesUnderAMemoryCap) {
+  const std::string capped = "ulimit -v 400000; ";
+  if (run(capped + "sagitta --version").status != 0) GTEST_SKIP() << "this build needs more room";
+  succeed("truncate -s 3G plain.csv; yes 1,2,3 | head -c 32M | gzip > part.gz");
+  const auto unpacking_to = [](int mebibytes) {
+    return "for i in $(seq " + std::to_string(mebibytes / 32) + "); do cat part.gz; done | ";
+  };
+  const std::string piped = reconstruct + "/dev/stdin -o out.csv";
+  expect_refusal(capped + reconstruct + "plain.csv -o out.csv", "plain.csv: is longer than the");
+  expect_refusal(capped + unpacking_to(2080) + piped, "/dev/stdin: is longer than the limit");
+  expect_refusal(capped + unpacking_to(512) + piped,
+                 "/dev/stdin: there is not enough memory for its 536870912 bytes");
+}
+
 TEST_F(Command, NoHitsOrOneHitIsNoError) {
   folder.write("none.csv", header);
   folder.write("one.csv", one_hit);

@@ -45,20 +45,29 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
   gzbuffer(file.get(), chunk_bytes / 4);
 
   std::string text;
-  if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-    const auto size = static_cast<std::size_t>(status.st_size);
-    if (size > max_bytes) refuse_size(path, max_bytes);
-    text.reserve(size);
-  }
+  std::size_t size = 0;
   std::vector<char> chunk(chunk_bytes);
-  for (int count = 0; (count = gzread(file.get(), chunk.data(), chunk_bytes)) > 0;) {
-    const std::string_view piece(chunk.data(), count);
-    if (text.size() + piece.size() > max_bytes) refuse_size(path, max_bytes);
-    if (const std::size_t zero = piece.find('\0'); zero != std::string_view::npos) {
-      throw FileError(path, line_at_end(text.append(piece.substr(0, zero))),
-                      "holds a zero byte, so it is binary or UTF-16; save it as UTF-8 text");
+  const auto next_piece = [&] {
+    const int count = std::max(0, gzread(file.get(), chunk.data(), chunk_bytes));
+    if ((size += count) > max_bytes) refuse_size(path, max_bytes);
+    return std::string_view(chunk.data(), count);
+  };
+  try {
+    if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
+      if (static_cast<std::size_t>(status.st_size) > max_bytes) refuse_size(path, max_bytes);
+      text.reserve(status.st_size);
     }
-    text.append(piece);
+    for (std::string_view piece; !(piece = next_piece()).empty();) {
+      if (const std::size_t zero = piece.find('\0'); zero != std::string_view::npos) {
+        throw FileError(path, line_at_end(text.append(piece.substr(0, zero))),
+                        "holds a zero byte, so it is binary or UTF-16; save it as UTF-8 text");
+      }
+      text.append(piece);
+    }
+  } catch (const std::bad_alloc&) {
+    // Counting the rest tells whether more memory would help.
+    while (!next_piece().empty()) continue;
+    throw FileError(path, fmt::format("there is not enough memory for its {} bytes", size));
   }
   check_stream(file.get(), path, text);
 

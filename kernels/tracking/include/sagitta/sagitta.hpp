@@ -7,8 +7,11 @@
 #include <sagitta/atomic.hpp>
 #include <sagitta/binning.hpp>
 #include <sagitta/buffer.hpp>
+#include <sagitta/cell_grid.hpp>
 #include <sagitta/chain_options.hpp>
 #include <sagitta/chains.hpp>
+#include <sagitta/contact_options.hpp>
+#include <sagitta/contacts.hpp>
 #include <sagitta/detector.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/fitting.hpp>
@@ -19,6 +22,7 @@
 #include <sagitta/math.hpp>
 #include <sagitta/multiply.hpp>
 #include <sagitta/random.hpp>
+#include <sagitta/random_spheres.hpp>
 #include <sagitta/reduce.hpp>
 #include <sagitta/scalar.hpp>
 #include <sagitta/scan.hpp>
@@ -30,7 +34,9 @@
 #include <sagitta/sort.hpp>
 #include <sagitta/spaces.hpp>
 #include <sagitta/span.hpp>
+#include <sagitta/spheres.hpp>
 #include <sagitta/track_fit.hpp>
 #include <sagitta/tracking.hpp>
 #include <sagitta/transfer.hpp>
+#include <sagitta/verlet_list.hpp>
 #include <sagitta/workspace.hpp>
