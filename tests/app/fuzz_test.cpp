@@ -11,6 +11,7 @@
 #include <sagitta/io/event.hpp>
 #include <sagitta/io/points.hpp>
 #include <sagitta/io/spheres.hpp>
+#include <sagitta/io/text_file.hpp>
 
 #include "documented_detector.hpp"
 #include "support/files.hpp"
