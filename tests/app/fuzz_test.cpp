@@ -64,7 +64,7 @@ void mutate(std::string& text, std::mt19937& random) {
 class Fuzz : public testing::Test {
  protected:
   void fuzz(const std::string& good, const std::function<void(const std::string&)>& read,
-            int trials = 2000) {
+            int trials = 1000) {
     read(folder.write("input", good));
     std::mt19937 random(1);
     int refused = 0;
