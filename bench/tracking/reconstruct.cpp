@@ -84,6 +84,22 @@ void time_reconstruct(benchmark::State& state, const Event& event) {
 }
 
 template <class Space>
+void time_refusal(benchmark::State& state, const Event& event) {
+  Setup<Space> on{event};
+  std::string message;
+  time_calls(state, on.exec, [&] {
+    try {
+      reconstruct(on.exec, on.work, on.hits, event.detector, on.tracks);
+    } catch (const Error& error) {
+      message = error.what();
+    }
+  });
+  require(message.find("too crowded") != std::string::npos,
+          "the event was not refused as too crowded");
+  state.counters["memory_mb"] = 1e-6 * static_cast<double>(on.work.capacity());
+}
+
+template <class Space>
 void time_fit(benchmark::State& state, const Event& event) {
   Setup<Space> on{event};
   reconstruct(on.exec, on.work, on.hits, event.detector, on.tracks);
@@ -139,6 +155,7 @@ void time_events(benchmark::State& state, const Event& event, std::string_view b
                           {"trackml-1k", "trackml", 1000},
                           {"trackml-10k", "trackml", 10'000},
                           {"trackml-30k", "trackml", 30'000},
+                          {"trackml-60k", "trackml", 60'000},
                           {"trackml-100k", "trackml", 100'000},
                           {"tpc", "tpc", 15'000},
                           {"tpc-1500", "tpc", 1500},
@@ -150,6 +167,7 @@ void time_events(benchmark::State& state, const Event& event, std::string_view b
         add(job, input.name, backend_name<Space>(),
             [=](benchmark::State& state) { time(state, event_of(input)); });
       };
+      if (input.name == "trackml-100k") return add_job("refuse", time_refusal<Space>);
       add_job("reconstruct", time_reconstruct<Space>);
       if (input.name == input.detector) add_job("fit", time_fit<Space>);
       const auto add_events = [&](const std::string& job, int instances) {

@@ -178,11 +178,13 @@ CellGraph build_cell_graph(const Space& exec, Workspace<Space>& work, Scratch<Sp
   fused_scan<std::int64_t>("sagitta::automaton::place_cells", exec, work, hits,
                            LoadCount{all.cells_end}, StoreEnd{all.cells_end}, total);
 
-  // Taking all that is spare lets a warm workspace fit the event at the first try.
+  // The host knows the count by now. On a GPU, taking all that is spare lets a warm workspace fit
+  // the event at the first try.
   constexpr int words_per_cell = 8;
   constexpr int padding = 64;
-  const std::int64_t capacity =
+  std::int64_t capacity =
       max(least_capacity, scratch.template spare<int>() / words_per_cell - padding);
+  if constexpr (runs_on_host<Space>) capacity = *total > max_cells ? 0 : *total;
   all.inner = scratch.template take<int>(capacity);
   all.outer = scratch.template take<int>(capacity);
   all.summary = scratch.template take<CellRules::Summary>(capacity);

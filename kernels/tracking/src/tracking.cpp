@@ -28,7 +28,7 @@ struct Report {
   int track_hits;
 };
 
-/// The room that a try has at least. A warm workspace gives more.
+/// The room that a try on a GPU has at least. A warm workspace gives more.
 struct Room {
   std::int64_t cells;
   std::int64_t claimants;
@@ -149,8 +149,9 @@ class Attempt {
     const int stride = room_to_follow(geometry_);
     constexpr int other_words = 16;  // a claimant's record, its place in lists, and padding
     const std::int64_t spare = frame.template spare<int>() / (stride + other_words) - 64;
-    const std::int64_t capacity = min<std::int64_t>(
-        max(room_.claimants, spare), std::int64_t{grid.hit_count} * cuts.seeds_per_hit);
+    std::int64_t capacity = min<std::int64_t>(max(room_.claimants, spare),
+                                              std::int64_t{grid.hit_count} * cuts.seeds_per_hit);
+    if constexpr (runs_on_host<Space>) capacity = *seeds.count;
     const Claimants claimants{frame.template take<Claimant>(capacity),
                               frame.template take<int>(capacity * stride),
                               stride,
