@@ -24,6 +24,9 @@ target_link_libraries(sagitta_io
 set_source_files_properties(src/simulate.cpp src/trajectory.cpp PROPERTIES
   COMPILE_OPTIONS "-ffp-contract=off;-fno-tree-vectorize;-fno-tree-slp-vectorize")
 
+# toml++ asserts on some malformed files, which it otherwise goes on to refuse properly.
+set_source_files_properties(src/detector_file.cpp PROPERTIES COMPILE_DEFINITIONS NDEBUG)
+
 # Sets `result` to a C++ string_view literal with a file's text; editing the file reconfigures.
 function(sagitta_text_literal result path)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})

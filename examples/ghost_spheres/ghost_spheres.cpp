@@ -7,6 +7,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <numeric>
@@ -28,10 +29,7 @@ struct Sphere {
   int id;
 };
 
-struct Pair {
-  int low, high;
-  auto operator<=>(const Pair&) const = default;
-};
+using Pair = std::array<int, 2>;
 
 struct Slabs {
   int count;
