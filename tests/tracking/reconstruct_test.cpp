@@ -201,6 +201,18 @@ TYPED_TEST(Reconstruct, RefusesAnEventThatIsTooCrowded) {
               HasSubstr("too crowded"));
 }
 
+TYPED_TEST(Reconstruct, TakesAsManyHitsAsTheDetectorAllows) {
+  const io::HitTable hits = io::simulate(four_barrels(), {.particles = 10, .min_pt = 1}).hits;
+  Detector detector = four_barrels();
+  const auto error = [&] {
+    return error_of([&] { found_by(this->exec, this->work, hits, detector); });
+  };
+  detector.max_hits = static_cast<int>(hits.x.size());
+  EXPECT_EQ(error(), "no error");
+  --detector.max_hits;
+  EXPECT_THAT(error(), HasSubstr("max_hits is " + std::to_string(detector.max_hits)));
+}
+
 TEST(ReconstructOnThreads, EachInstanceGetsItsOwnResult) {
   const auto run = [](std::uint64_t seed) {
     const io::HitTable hits = dense_slice(seed).hits;

@@ -281,6 +281,7 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
   detector.name = std::filesystem::path(path).stem();
   root.read("name", detector.name);
   root.read("energy_loss", detector.energy_loss);
+  root.read("max_hits", detector.max_hits);
   root.read("max_merge_chi2", detector.max_merge_chi2);
   root.read("oblique_paths", detector.oblique_paths);
   const toml::node* field = root.find("field");

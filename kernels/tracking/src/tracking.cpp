@@ -177,6 +177,10 @@ void find_and_fit(const Space& exec, Workspace<Space>& work, const Hits<Space>& 
                   const Detector& detector, Tracks<Space>& tracks) {
   const std::int64_t hit_count = checked_size(hits);
   const GeometryImage image(detector);
+  if (hit_count > detector.max_hits) {
+    throw Error("the event is too crowded: it has " + std::to_string(hit_count) +
+                " hits, and the detector's max_hits is " + std::to_string(detector.max_hits));
+  }
   if (detector.passes.empty())
     throw Error("the detector has no passes; `sagitta tune` derives them");
   resize(tracks, hit_count, hit_count / fewest_track_hits, hit_count);

@@ -121,6 +121,7 @@ void validate(const Pass& pass) {
 
 void validate_own_numbers(const Detector& detector) {
   require_within("energy_loss", detector.energy_loss, 0, 1);
+  require_within("max_hits", detector.max_hits, 0, 5e7);
   require_within("max_merge_chi2", detector.max_merge_chi2, 0, 1e4);
 }
 
