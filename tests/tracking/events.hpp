@@ -9,6 +9,7 @@
 
 #include "device_hits.hpp"
 #include "support/backends.hpp"
+#include "support/files.hpp"
 
 namespace sagitta::test {
 
@@ -107,17 +108,6 @@ inline void expect_same(const reference::FoundTracks& found,
   EXPECT_TRUE(found.labels == expected.labels);
   EXPECT_TRUE(found.hits == expected.hits);
   EXPECT_TRUE(same_bytes(found.fits, expected.fits));
-}
-
-/// The message of the Error that `call` throws.
-template <class Call>
-std::string error_of(Call call) {
-  try {
-    call();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 }  // namespace sagitta::test

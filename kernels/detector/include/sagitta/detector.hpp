@@ -109,7 +109,7 @@ struct Detector {
   float energy_loss = 0;      ///< GeV that a fast particle loses in one radiation length.
   bool oblique_paths = true;  ///< Whether a slanted crossing meets more material, as in nature.
   float max_merge_chi2 = 0;   ///< Pieces of a track that join this well are merged; 0 for never.
-  /// Larger events are refused at once. Time grows with about the cube of the density, so without
+  /// Larger events are refused at once. Time grows steeply with the density, so without
   /// this a hopeless event would be refused only after its first passes.
   int max_hits = 50'000'000;
   std::vector<Pass> passes;
