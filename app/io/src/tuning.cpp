@@ -26,8 +26,8 @@ using Plan = std::vector<PlannedPass>;
 /// To two digits, as it will be written.
 float rounded(double value) { return *parse_number<float>(fmt::format("{:.2g}", value)); }
 
-/// The pT that this share of the scored particles lies below.
-float pt_below(const std::vector<LabelledEvent>& events, double share) {
+/// Of the particles that count in the score, ascending.
+std::vector<double> scored_pts(const std::vector<LabelledEvent>& events) {
   std::vector<double> pts;
   for (const LabelledEvent& event : events) {
     std::set<std::int64_t> scored;
@@ -39,6 +39,11 @@ float pt_below(const std::vector<LabelledEvent>& events, double share) {
     }
   }
   std::sort(pts.begin(), pts.end());
+  return pts;
+}
+
+/// The pT that this share of the ascending `pts` lies below.
+float pt_below(const std::vector<double>& pts, double share) {
   return rounded(std::max(
       pts.at(static_cast<std::size_t>(share * static_cast<double>(pts.size() - 1))), 0.05));
 }
@@ -47,7 +52,8 @@ float pt_below(const std::vector<LabelledEvent>& events, double share) {
 Plan first_plan(const Detector& detector, const std::vector<LabelledEvent>& events,
                 const std::vector<PairList>& lists) {
   const float z0 = rounded(3.2 * detector.beam.sigma_z + 5);
-  const float soft = pt_below(events, 0.02);
+  const std::vector<double> pts = scored_pts(events);
+  const float soft = pt_below(pts, 0.02);
   const bool has_depth =
       std::any_of(lists.begin(), lists.end(), [](const PairList& list) { return list.step > 3; });
   const auto cuts = [&](float min_pt, float impact, int min_layers, float min_score) {
@@ -68,10 +74,10 @@ Plan first_plan(const Detector& detector, const std::vector<LabelledEvent>& even
       pass.uses.push_back(list.step >= first_step && list.step <= 4 && (rare || !list.rare));
   };
   const int long_track = has_depth ? 5 : 4;
-  add(cuts(pt_below(events, 0.6), 0.1F, long_track, 20), has_depth ? 2 : 1, false);
-  add(cuts(pt_below(events, 0.25), 0.1F, long_track, 20), has_depth ? 2 : 1, false);
-  add(cuts(pt_below(events, 0.05), 0.2F, 4, 10), 1, false);
-  add(cuts(pt_below(events, 0.25), 8, 3, 2), has_depth ? 2 : 1, false);
+  add(cuts(pt_below(pts, 0.6), 0.1F, long_track, 20), has_depth ? 2 : 1, false);
+  add(cuts(pt_below(pts, 0.25), 0.1F, long_track, 20), has_depth ? 2 : 1, false);
+  add(cuts(pt_below(pts, 0.05), 0.2F, 4, 10), 1, false);
+  add(cuts(pt_below(pts, 0.25), 8, 3, 2), has_depth ? 2 : 1, false);
   PassCuts last = cuts(soft, 0.3F, 3, -1);
   last.scattering = 1.2F;
   last.seeds_per_hit = 3;
