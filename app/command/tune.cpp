@@ -34,7 +34,7 @@ void run(const TuneRequest& request, Session& session) {
     fmt::print(stderr, "round {}: trackml_score {:.4f}, fake_rate {:.4f}, work {:.1f}\n", round,
                figures.trackml_score, figures.fake_rate, figures.work);
   };
-  output.write(file.text_before_passes +
+  output.write(file.text_without_tuned_passes +
                io::tune_passes(file.detector, events, request.options, reconstruct, show));
   io::commit({&output});
   session.stopwatch.lap("write");

@@ -18,7 +18,7 @@ SAGITTA_BACKEND_SUITE(TripletPass);
 
 /// The TrackML detector with two passes on its pixels.
 Detector seeded_by(const std::string& seeding) {
-  std::string text = io::load_detector_file("trackml").text_before_passes;
+  std::string text = io::load_detector_file("trackml").text_without_tuned_passes;
   for (const char* cuts : {"min_pt = 0.5\nmin_layers = 5", "min_pt = 0.15\nseeds_per_hit = 2"}) {
     text += "[[pass]]\nseeding = '" + seeding + "'\n" + cuts + R"(
 pairs = ["8:2 8:4 8:6 8:8", "8:2 9:2", "8:2 7:14", "8:4 9:2 9:4 9:6 9:8", "8:4 7:14 7:12 7:10 7:8"]

@@ -47,7 +47,7 @@ TEST(DetectorFile, ReadsRangesListsAndChains) {
               ElementsAre(LayerPair{0, 2}, LayerPair{2, 4}, LayerPair{4, 6}, LayerPair{0, 1}));
   EXPECT_EQ(detector.passes[0].cuts.min_pt, 1);
 
-  const Detector bare = io::parse_detector_file(file.text_before_passes, "d.toml").detector;
+  const Detector bare = io::parse_detector_file(file.text_without_tuned_passes, "d.toml").detector;
   EXPECT_THAT(bare.passes, testing::IsEmpty());
   EXPECT_EQ(bare.beam.sigma_z, 9);
 }
@@ -56,7 +56,7 @@ TEST(DetectorFile, AFixedPassRunsLastAndOutlivesTuning) {
   const io::DetectorFile file = io::parse_detector_file(
       "[[pass]]\nfixed = true\npairs = ['3:4 3:5 3:6']\nmin_pt = 7\n" + small, "d.toml");
   EXPECT_EQ(file.detector.passes.at(1).cuts.min_pt, 7);
-  const Detector bare = io::parse_detector_file(file.text_before_passes, "d.toml").detector;
+  const Detector bare = io::parse_detector_file(file.text_without_tuned_passes, "d.toml").detector;
   ASSERT_EQ(bare.passes.size(), 1U);
   EXPECT_EQ(bare.passes[0].cuts.min_pt, 7);
   EXPECT_THAT(error_with("min_pt = 1", "fixed = true"),

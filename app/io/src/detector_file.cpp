@@ -314,7 +314,7 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
         detector.passes.push_back(read_pass(pass, is_fixed ? layer_names : names));
     }
   }
-  file.text_before_passes = without_tuned_passes(text, table);
+  file.text_without_tuned_passes = without_tuned_passes(text, table);
   return file;
 }
 

@@ -12,7 +12,8 @@ namespace sagitta::io {
 struct DetectorFile {
   Detector detector;
   SimulationOptions simulation;  ///< The events that this detector is meant for.
-  std::string text_before_passes;
+  /// The file without [pairs] and the passes that are not fixed: what `sagitta tune` keeps.
+  std::string text_without_tuned_passes;
 };
 
 /// Reads a built-in detector, or else the file of that name. A FileError names the line and key
