@@ -1,11 +1,14 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
+#include <charconv>
 #include <random>
+#include <sagitta/io/event.hpp>
 #include <sagitta/io/output_file.hpp>
 #include <sagitta/io/table_reader.hpp>
 #include <thread>
 
+#include "support/command.hpp"
 #include "support/files.hpp"
 
 namespace sagitta::io {
@@ -129,6 +132,105 @@ TEST(TableReader, WrittenNumbersReadBackExactly) {
   EXPECT_FALSE(table.next());
 }
 
+template <class T>
+void expect_number_of_from_chars(const std::string& text) {
+  T expected{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), expected);
+  const std::optional<T> parsed = parse_number<T>(text);
+  ASSERT_EQ(parsed.has_value(), error == std::errc() && end == text.data() + text.size()) << text;
+  if (!parsed) return;
+  ASSERT_EQ(*parsed, expected) << text;
+  ASSERT_EQ(std::signbit(*parsed), std::signbit(expected)) << text;
+}
+
+TEST(ParseNumber, AgreesWithTheStandardLibrary) {
+  std::mt19937 random(3);
+  const auto digits = [&](std::size_t count) {
+    std::string text(count, '0');
+    for (char& c : text) c = static_cast<char>('0' + random() % 10);
+    return text;
+  };
+  const std::string_view strays = "/:.-, *\x10\xB5\xFF";
+  for (int trial = 0; trial < 200'000 && !HasFailure(); ++trial) {
+    std::string whole = trial % 2 == 0 ? "-" : "";
+    whole += digits(random() % 21);
+    std::string real = whole.substr(0, random() % 10) + "." + digits(random() % 11);
+    if (trial % 5 == 0) {
+      real[random() % real.size()] = strays[random() % strays.size()];
+      whole.insert(random() % (whole.size() + 1), 1, "/:-\xB5"[random() % 4]);
+    }
+    expect_number_of_from_chars<float>(real);
+    expect_number_of_from_chars<double>(real);
+    expect_number_of_from_chars<int>(whole);
+    expect_number_of_from_chars<std::int64_t>(whole);
+    expect_number_of_from_chars<std::uint64_t>(whole);
+  }
+  // Zero, and values at and beside the middle between two floats.
+  for (const char* text : {"-0.0000", "1048576.0625", "1048576.1875", "1048576.06250001",
+                           "1048576.18749999", "8388608.5", "8388609.50000001"}) {
+    expect_number_of_from_chars<float>(text);
+  }
+}
+
+TEST(Lines, EndAtAnyMixOfEndings) {
+  std::mt19937 random(4);
+  std::vector<std::string> expected(3000);
+  std::string text;
+  for (std::string& line : expected) {
+    line.assign(1 + random() % (random() % 50 == 0 ? 9000 : 40), 'a');
+    text += line + (random() % 100 < 97 ? "\n" : random() % 2 == 0 ? "\r" : "\r\n");
+  }
+  std::vector<std::string> found;
+  for (Lines lines(text); lines.next();) found.emplace_back(lines.text());
+  EXPECT_EQ(found, expected);
+}
+
+TEST(ReadTracks, MatchesIdsOfAnySpreadInAnyOrder) {
+  const Folder folder;
+  constexpr std::int64_t count = 5000;
+  for (const std::int64_t step : {std::int64_t{1}, std::int64_t{1} << 36, INT64_MAX / count * 2}) {
+    const auto id = [&](std::int64_t row) { return (row - count / 2) * step; };
+    Truth truth;
+    std::vector<std::int64_t> expected;
+    std::string text = "hit_id,track_id\n";
+    for (std::int64_t row = 0; row < count; ++row) {
+      truth.hits.push_back({.hit_id = id(row)});
+      expected.push_back(row + 1);
+      const std::int64_t other = row * 7 % count;
+      text += std::to_string(id(other)) + "," + std::to_string(other + 1) + "\n";
+    }
+    EXPECT_EQ(read_tracks(folder.write("t", text), truth), expected);
+    const auto problem_with = [&](std::int64_t extra) {
+      return error_of(
+          [&] { read_tracks(folder.write("t", text + std::to_string(extra) + ",1\n"), truth); });
+    };
+    EXPECT_THAT(problem_with(id(7)), testing::EndsWith("is repeated from line 3"));
+    EXPECT_THAT(problem_with(id(0) - 1), HasSubstr("is not in the truth"));
+    EXPECT_THAT(problem_with(id(count - 1) + 1), HasSubstr("is not in the truth"));
+  }
+}
+
+TEST(OutputFile, CompressesWhatGzipReadsAndReadsWhatGzipWrites) {
+  const Folder folder;
+  std::mt19937 random(5);
+  std::string text;
+  while (text.size() < 3'000'000) (text += std::to_string(random())) += '\n';
+  save(folder.path("ours.gz"), text);
+  save(folder.path("empty.gz"), "");
+  ASSERT_EQ(test::run_in(folder,
+                         "gzip -dc ours.gz empty.gz > plain && gzip -1 < plain > one.gz && "
+                         "echo end | gzip | cat one.gz - > two.gz")
+                .status,
+            0);
+  for (const char* name : {"plain", "ours.gz", "one.gz"}) {
+    EXPECT_TRUE(read_text(folder.path(name)) == text) << name;
+  }
+  EXPECT_TRUE(read_text(folder.path("two.gz")) == text + "end\n");
+  EXPECT_EQ(read_text(folder.path("empty.gz")), "");
+  EXPECT_THAT(error_of([&] { read_text(folder.path("ours.gz"), 2'000'000); }),
+              HasSubstr("longer than the limit"));
+}
+
 TEST(ReadText, RefusesBrokenGzipFoldersAndTooMuchText) {
   const Folder folder;
   save(folder.path("a.gz"), std::string(5000, 'a') + "\nb\n");
@@ -140,6 +242,8 @@ TEST(ReadText, RefusesBrokenGzipFoldersAndTooMuchText) {
               HasSubstr("cut:3: the gzip data is cut short"));
   zipped[zipped.size() - 6] ^= 1;
   EXPECT_THAT(problem(folder.write("bad", zipped)), HasSubstr("the gzip data is damaged"));
+  save(folder.path("zero.gz"), std::string("a\n\0", 3));
+  EXPECT_THAT(problem(folder.path("zero.gz")), HasSubstr("zero.gz:2: holds a zero byte"));
   EXPECT_THAT(problem(folder.path()), HasSubstr("Is a directory"));
   EXPECT_THAT(problem(folder.path("a.gz"), 1000), HasSubstr("longer than the limit of 1000 bytes"));
   fs::resize_file(folder.write("huge", ""), max_file_bytes + 1);

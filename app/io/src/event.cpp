@@ -5,8 +5,6 @@
 #include <filesystem>
 #include <sagitta/io/event.hpp>
 #include <sagitta/io/table_reader.hpp>
-#include <unordered_map>
-#include <unordered_set>
 
 #include "unique_ids.hpp"
 
@@ -15,8 +13,8 @@ namespace {
 
 std::vector<Particle> read_particles(const std::string& path) {
   std::vector<Particle> particles;
-  IdColumn ids;
   TableReader table(path, {"particle_id", "px", "py", "pz"});
+  IdColumn ids(table);
   while (table.next()) {
     particles.push_back({.id = ids.read(table, 0),
                          .px = table.get<float>(1),
@@ -46,15 +44,15 @@ Truth read_truth(const std::string& truth_path, const std::string& particles_pat
   TableReader table(truth_path, {"hit_id", "particle_id"});
   const int weight = table.add_optional("weight");
   Truth truth{.hits = {}, .particles = read_particles(particles_path)};
-  std::unordered_set<std::int64_t> known{0};
-  for (const Particle& particle : truth.particles) known.insert(particle.id);
+  const IdIndex known(truth.particles, &Particle::id);
 
-  IdColumn ids;
+  IdColumn ids(table);
+  reserve_large(truth.hits, table.likely_rows());
   while (table.next()) {
     TrueHit hit{.hit_id = ids.read(table, 0), .particle_id = table.get<std::int64_t>(1)};
     hit.weight = weight >= 0 ? table.get<double>(weight) : hit.particle_id != 0;
     if (hit.weight < 0) table.fail("weight is negative");
-    if (!known.contains(hit.particle_id)) {
+    if (hit.particle_id != 0 && known.row_of(hit.particle_id) == IdIndex::absent) {
       table.fail(fmt::format("particle_id {} is not in {}", hit.particle_id, particles_path));
     }
     truth.hits.push_back(hit);
@@ -64,21 +62,21 @@ Truth read_truth(const std::string& truth_path, const std::string& particles_pat
 }
 
 std::vector<std::int64_t> read_tracks(const std::string& path, const Truth& truth) {
-  std::unordered_map<std::int64_t, std::size_t> rows(truth.hits.size());
-  for (std::size_t i = 0; i < truth.hits.size(); ++i) rows.emplace(truth.hits[i].hit_id, i);
-
+  const IdIndex rows(truth.hits, &TrueHit::hit_id);
   std::vector<std::int64_t> tracks(truth.hits.size());
-  IdColumn ids;
+  std::vector<std::uint32_t> lines(truth.hits.size());  // 0 until a line names that hit
   TableReader table(path, {"hit_id", "track_id"});
   while (table.next()) {
-    const auto row = rows.find(ids.read(table, 0));
-    if (row == rows.end()) {
-      table.fail(fmt::format("hit_id {} is not in the truth; are these another event's tracks?",
-                             ids.values.back()));
+    const auto id = table.get<std::int64_t>(0);
+    const int row = rows.row_of(id);
+    if (row == IdIndex::absent) {
+      table.fail(
+          fmt::format("hit_id {} is not in the truth; are these another event's tracks?", id));
     }
-    tracks[row->second] = table.get<std::int64_t>(1);
+    tracks[row] = table.get<std::int64_t>(1);
+    if (lines[row] != 0) table.fail(repeat_problem("hit_id", id, lines[row]));
+    lines[row] = static_cast<std::uint32_t>(table.line());
   }
-  require_unique(path, "hit_id", ids.values, ids.lines);
   return tracks;
 }
 

@@ -2,7 +2,6 @@
 
 #include <sagitta/io/hits.hpp>
 #include <sagitta/io/table_reader.hpp>
-#include <unordered_map>
 #include <utility>
 
 #include "unique_ids.hpp"
@@ -17,26 +16,27 @@ std::int64_t layer_key(int volume_id, int layer_id) {
 }  // namespace
 
 HitTable read_hits(const std::string& path, const Detector& detector) {
-  // Roomy, since a collision costs a mispredicted branch on every row that meets it.
-  std::unordered_map<std::int64_t, int> layers(32 * detector.layers.size());
-  for (int i = 0; i < std::ssize(detector.layers); ++i) {
-    layers.emplace(layer_key(detector.layers[i].volume_id, detector.layers[i].layer_id), i);
-  }
+  std::vector<std::int64_t> keys;
+  keys.reserve(detector.layers.size());
+  for (const Layer& layer : detector.layers)
+    keys.push_back(layer_key(layer.volume_id, layer.layer_id));
+  const IdIndex layers(std::move(keys));
 
   HitTable hits;
   TableReader table(path, {"hit_id", "x", "y", "z", "volume_id", "layer_id"});
+  reserve_each(table.likely_rows(), hits.id, hits.x, hits.y, hits.z, hits.layer, hits.line);
   while (table.next()) {
     hits.id.push_back(table.get<std::int64_t>(0));
     hits.x.push_back(table.get<float>(1));
     hits.y.push_back(table.get<float>(2));
     hits.z.push_back(table.get<float>(3));
     const std::pair<int, int> name{table.get<int>(4), table.get<int>(5)};
-    const auto layer = layers.find(layer_key(name.first, name.second));
-    if (layer == layers.end()) {
+    const int layer = layers.row_of(layer_key(name.first, name.second));
+    if (layer == IdIndex::absent) {
       table.fail(fmt::format("the detector {} has no layer with volume_id {} and layer_id {}",
                              quote(detector.name), name.first, name.second));
     }
-    hits.layer.push_back(layer->second);
+    hits.layer.push_back(layer);
     hits.line.push_back(table.line());
   }
   require_unique(path, "hit_id", hits.id, hits.line);

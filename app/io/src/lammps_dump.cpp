@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sagitta/io/table_reader.hpp>
 
+#include "large_arrays.hpp"
 #include "sphere_rows.hpp"
 
 namespace sagitta::io {
@@ -222,6 +223,7 @@ class DumpReader {
     }
 
     SphereTable<T> spheres;
+    reserve_large(spheres.rows, atoms.rows);
     Lines lines = atoms.lines;
     for (std::int64_t k = 0; k < atoms.rows; ++k) {
       next_row(lines);

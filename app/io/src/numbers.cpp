@@ -7,6 +7,8 @@
 #include <sagitta/io/text_file.hpp>
 #include <type_traits>
 
+#include "short_decimal.hpp"
+
 namespace sagitta::io {
 namespace {
 
@@ -22,6 +24,21 @@ bool parse_real(std::string_view text, Real& value) {
   return result.ec != std::errc::invalid_argument && result.ptr == end;
 }
 
+/// The usual integer: digits alone, and too few to overflow, so that none needs a branch.
+template <class Integer>
+bool parse_few_digits(std::string_view text, Integer& value) {
+  if (text.empty() || text.size() > std::numeric_limits<Integer>::digits10) return false;
+  std::uint64_t sum = 0;
+  bool has_other = false;
+  for (const char c : text) {
+    const unsigned digit = static_cast<unsigned char>(c) - unsigned{'0'};
+    has_other |= digit > 9;
+    sum = 10 * sum + digit;
+  }
+  value = static_cast<Integer>(sum);
+  return !has_other;
+}
+
 template <class Integer>
 bool parse_integer(std::string_view text, Integer& value) {
   const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -34,14 +51,13 @@ bool parse_integer(std::string_view text, Integer& value) {
 }  // namespace
 
 template <class T>
-std::optional<T> parse_number(std::string_view text) {
-  T value{};
+bool detail::parse_into(std::string_view text, T& value) {
   if constexpr (std::is_floating_point_v<T>) {
-    if (parse_real(without_plus(text), value) && std::isfinite(value)) return value;
+    return parse_short_decimal(text, value) ||
+           (parse_real(without_plus(text), value) && std::isfinite(value));
   } else {
-    if (parse_integer(without_plus(text), value)) return value;
+    return parse_few_digits(text, value) || parse_integer(without_plus(text), value);
   }
-  return std::nullopt;
 }
 
 template <class T>
@@ -64,8 +80,8 @@ std::string number_problem(std::string_view text) {
   }
 }
 
-#define SAGITTA_INSTANTIATE(T)                                 \
-  template std::optional<T> parse_number<T>(std::string_view); \
+#define SAGITTA_INSTANTIATE(T)                               \
+  template bool detail::parse_into<T>(std::string_view, T&); \
   template std::string number_problem<T>(std::string_view);
 SAGITTA_INSTANTIATE(float)
 SAGITTA_INSTANTIATE(double)

@@ -1,5 +1,7 @@
 #include "pages.hpp"
 
+#include "large_arrays.hpp"
+
 namespace sagitta::io {
 namespace {
 
@@ -19,6 +21,7 @@ std::string escape(std::string_view text) {
 
 std::string fill_page(std::string_view page, std::string_view title, std::string_view data) {
   std::string result;
+  reserve_large(result, 2 * page.size() + data.size());  // with room for the title
   for (std::size_t mark = 0; (mark = page.find("{{")) != std::string_view::npos;) {
     result += page.substr(0, mark);
     if (page.substr(mark).starts_with("{{title}}")) {

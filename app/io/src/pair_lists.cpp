@@ -7,7 +7,8 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <unordered_map>
+
+#include "id_index.hpp"
 
 namespace sagitta::io {
 namespace {
@@ -38,14 +39,11 @@ std::vector<std::vector<int>> paths_of(const LabelledEvent& event) {
 }  // namespace
 
 std::vector<int> rows_of_truth(const LabelledEvent& event) {
-  std::unordered_map<std::int64_t, int> row_of;
-  for (int row = 0; row < std::ssize(event.hits.id); ++row) row_of.emplace(event.hits.id[row], row);
+  const IdIndex index(event.hits.id);
   std::vector<int> rows;
   for (const TrueHit& hit : event.truth.hits) {
-    const auto row = row_of.find(hit.hit_id);
-    if (row == row_of.end())
+    if (rows.emplace_back(index.row_of(hit.hit_id)) == IdIndex::absent)
       throw Error(fmt::format("the truth has hit_id {}, which its event's hits lack", hit.hit_id));
-    rows.push_back(row->second);
   }
   return rows;
 }

@@ -2,6 +2,8 @@
 #include <sagitta/io/table_reader.hpp>
 #include <sagitta/seeding_options.hpp>
 
+#include "large_arrays.hpp"
+
 namespace sagitta::io {
 
 PointTable read_points(const std::string& path) {
@@ -16,6 +18,7 @@ PointTable read_points(const std::string& path) {
     }
   };
   PointTable points;
+  reserve_each(table.likely_rows(), points.x, points.y, points.z);
   while (table.next()) {
     const auto x = table.get<float>(0);
     const auto y = table.get<float>(1);

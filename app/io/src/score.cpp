@@ -4,7 +4,8 @@
 #include <limits>
 #include <sagitta/error.hpp>
 #include <sagitta/io/score.hpp>
-#include <unordered_map>
+
+#include "id_index.hpp"
 
 namespace sagitta::io {
 namespace {
@@ -32,26 +33,31 @@ std::vector<std::int64_t> indices_of(std::span<const std::int64_t> ids) {
   if (std::all_of(ids.begin(), ids.end(),
                   [&](std::int64_t id) { return id >= 0 && id <= std::ssize(ids); }))
     return indices;
-  std::unordered_map<std::int64_t, std::int64_t> index_of{{0, 0}};
-  for (std::int64_t& id : indices) id = index_of.emplace(id, std::ssize(index_of)).first->second;
+  const IdIndex first_rows(indices);
+  std::int64_t known = 0;
+  for (int row = 0; row < std::ssize(ids); ++row) {
+    if (ids[row] == 0) continue;
+    const int first = first_rows.row_of(ids[row]);
+    indices[row] = first == row ? ++known : indices[first];
+  }
   return indices;
 }
 
-/// `hits_of` lists each particle's hits, and then the noise.
-std::vector<Track> group_tracks(const Truth& truth, const std::vector<std::vector<int>>& hits_of,
+/// `hits_of` lists each particle's hits with their weights.
+std::vector<Track> group_tracks(const std::vector<std::vector<std::pair<int, double>>>& hits_of,
                                 std::span<const std::int64_t> ids) {
   const std::vector<std::int64_t> track_of = indices_of(ids);
   const std::int64_t last = ids.empty() ? 0 : *std::max_element(track_of.begin(), track_of.end());
   std::vector<Track> tracks(last + 1);
   std::vector<Track> latest(last + 1);  // what each has in common with the particle at hand
   for (const std::int64_t track : track_of) ++tracks[track].size;
-  for (int particle = 0; particle + 1 < std::ssize(hits_of); ++particle) {
-    for (const int hit : hits_of[particle]) {
+  for (int particle = 0; particle < std::ssize(hits_of); ++particle) {
+    for (const auto& [hit, weight] : hits_of[particle]) {
       Track& leading = tracks[track_of[hit]];
       Track& common = latest[track_of[hit]];
       if (common.particle != particle) common = {leading.size, particle, 0, 0};
       ++common.shared;
-      common.shared_weight += truth.hits[hit].weight;
+      common.shared_weight += weight;
       if (common.shared > leading.shared) leading = common;
     }
   }
@@ -85,15 +91,16 @@ double Tally::fake_rate() const { return ratio(fakes, tracks); }
 double Tally::duplicate_rate() const { return ratio(duplicates, tracks); }
 
 Scorer::Scorer(const Truth& truth, const ScoreOptions& options)
-    : truth_(truth), options_(options), hits_of_(truth.particles.size() + 1) {
-  std::unordered_map<std::int64_t, std::size_t> indices{{0, truth.particles.size()}};
-  for (std::size_t i = 0; i < truth.particles.size(); ++i)
-    indices.emplace(truth.particles[i].id, i);
+    : truth_(truth), options_(options), hits_of_(truth.particles.size()) {
+  const IdIndex particles(truth.particles, &Particle::id);
   for (int i = 0; i < std::ssize(truth.hits); ++i) {
-    const auto entry = indices.find(truth.hits[i].particle_id);
-    if (entry == indices.end()) throw ElementError("particle_id", i, "is not among the particles");
-    hits_of_[entry->second].push_back(i);
-    total_weight_ += truth.hits[i].weight;
+    const TrueHit& hit = truth.hits[i];
+    total_weight_ += hit.weight;
+    if (hit.particle_id == 0) continue;
+    const int particle = particles.row_of(hit.particle_id);
+    if (particle == IdIndex::absent)
+      throw ElementError("particle_id", i, "is not among the particles");
+    hits_of_[particle].emplace_back(i, hit.weight);
   }
 }
 
@@ -104,7 +111,7 @@ Score Scorer::score(std::span<const std::int64_t> tracks) const {
   Score result;
   std::vector<Tally> tallies(truth_.particles.size());
   double found_weight = 0;
-  for (const Track& track : group_tracks(truth_, hits_of_, tracks)) {
+  for (const Track& track : group_tracks(hits_of_, tracks)) {
     const bool finds = !track.is_fake() && 2 * track.shared > std::ssize(hits_of_[track.particle]);
     if (finds) found_weight += track.shared_weight;
     if (track.size < fewest_track_hits) continue;

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <random>
 #include <sagitta/error.hpp>
 #include <sagitta/io/simulate.hpp>
 
+#include "large_arrays.hpp"
 #include "trajectory.hpp"
 
 namespace sagitta::io {
@@ -16,6 +18,7 @@ constexpr double two_pi = 2 * std::numbers::pi;
 constexpr double pion_mass = 0.13957039;
 constexpr int pion_type = 211;
 constexpr int fewest_scored_hits = 4;
+constexpr int sampled_particles = 500;
 constexpr double rounding_margin = 1e-3;  // mm; more than storing a coordinate as float moves it
 constexpr double module_gap = 0.5 + rounding_margin;
 
@@ -77,22 +80,35 @@ class Simulation {
       : detector_(detector), options_(options), propagator_(detector), random_(options.seed) {}
 
   SimulatedEvent run() && {
-    for (int i = 0; i < options_.particles; ++i) add_particle();
+    for (int i = 0; i < options_.particles; ++i) {
+      if (i == sampled_particles) reserve_large(rows_, likely_hits());
+      add_particle();
+    }
     add_noise();
-    for (std::size_t i = rows_.size(); i > 1; --i) std::swap(rows_[i - 1], rows_[random_.below(i)]);
+    std::vector<int> order(rows_.size());
+    std::iota(order.begin(), order.end(), 0);
+    for (std::size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random_.below(i)]);
 
     SimulatedEvent event;
     event.truth.particles = std::move(particles_);
-    for (Row& row : rows_) {
-      row.truth.hit_id = std::ssize(event.hits.id) + 1;
+    HitTable& hits = event.hits;
+    reserve_each(order.size(), event.truth.hits, hits.id, hits.x, hits.y, hits.z, hits.layer,
+                 hits.line);
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      constexpr std::size_t ahead = 16;  // rows, which a large event has to fetch from memory
+      const Row& later = rows_[order[std::min(i + ahead, order.size() - 1)]];
+      __builtin_prefetch(&later.measured);
+      __builtin_prefetch(&later.truth.weight);
+      Row row = rows_[order[i]];
+      row.truth.hit_id = std::ssize(hits.id) + 1;
       if (total_weight_ > 0) row.truth.weight /= total_weight_;
       event.truth.hits.push_back(row.truth);
-      event.hits.id.push_back(row.truth.hit_id);
-      event.hits.x.push_back(static_cast<float>(row.measured.x));
-      event.hits.y.push_back(static_cast<float>(row.measured.y));
-      event.hits.z.push_back(static_cast<float>(row.measured.z));
-      event.hits.layer.push_back(row.layer);
-      event.hits.line.push_back(row.truth.hit_id + 1);
+      hits.id.push_back(row.truth.hit_id);
+      hits.x.push_back(static_cast<float>(row.measured.x));
+      hits.y.push_back(static_cast<float>(row.measured.y));
+      hits.z.push_back(static_cast<float>(row.measured.z));
+      hits.layer.push_back(row.layer);
+      hits.line.push_back(row.truth.hit_id + 1);
     }
     return event;
   }
@@ -103,6 +119,13 @@ class Simulation {
     int layer;
     TrueHit truth;
   };
+
+  /// A little more than the particles so far suggest for the whole event.
+  [[nodiscard]] std::size_t likely_hits() const {
+    const double each = static_cast<double>(rows_.size()) / static_cast<double>(particles_.size());
+    const double all = 1.1 * each * options_.particles / (1 - options_.noise);
+    return static_cast<std::size_t>(std::min<double>(all, max_simulated_hits));
+  }
 
   Particle draw_particle() {
     const double kept = -std::expm1((options_.min_pt - options_.max_pt) / options_.pt_scale);
@@ -143,17 +166,17 @@ class Simulation {
   }
 
   /// How far past the layer's middle each module on the path lies, in ascending order.
-  std::vector<double> draw_module_offsets(const Layer& layer, bool leaves_hits) {
+  const std::vector<double>& draw_module_offsets(const Layer& layer, bool leaves_hits) {
     const double half = usable_half_thickness(layer);
     int further = 0;
     while (leaves_hits && (further + 1) * module_gap <= 2 * half && random_.chance(layer.overlap)) {
       ++further;
     }
-    std::vector<double> offsets(1 + further);
-    for (double& offset : offsets) offset = random_.between(-half, half - further * module_gap);
-    std::sort(offsets.begin(), offsets.end());
-    for (int i = 1; i <= further; ++i) offsets[i] += i * module_gap;
-    return offsets;
+    offsets_.resize(1 + further);
+    for (double& offset : offsets_) offset = random_.between(-half, half - further * module_gap);
+    std::sort(offsets_.begin(), offsets_.end());
+    for (int i = 1; i <= further; ++i) offsets_[i] += i * module_gap;
+    return offsets_;
   }
 
   /// `motion` comes in on the middle of the layer and goes out there, on its scattered path.
@@ -240,6 +263,7 @@ class Simulation {
   Random random_;
   std::vector<Particle> particles_;
   std::vector<Row> rows_;
+  std::vector<double> offsets_;
   double total_weight_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "lammps_dump.hpp"
+#include "large_arrays.hpp"
 #include "sphere_rows.hpp"
 
 namespace sagitta::io {
@@ -18,6 +19,7 @@ SphereTable<T> read_sphere_table(const std::string& path, std::string text,
 
   SphereTable<T> spheres;
   TableReader table(path, std::move(text), names);
+  reserve_large(spheres.rows, table.likely_rows());
   while (table.next()) {
     std::array<T, 4> row{};
     for (int axis = 0; axis < options.dimensions; ++axis) row.at(axis) = table.get<T>(axis);

@@ -41,7 +41,11 @@ TableReader::TableReader(const std::string& path, std::vector<std::string> names
     : TableReader(path, read_text(path), std::move(names)) {}
 
 TableReader::TableReader(std::string path, std::string text, std::vector<std::string> names)
-    : path_(std::move(path)), text_(std::move(text)), names_(std::move(names)), lines_(text_) {
+    : path_(std::move(path)),
+      text_(std::move(text)),
+      names_(std::move(names)),
+      lines_(text_),
+      has_quotes_(text_.find('"') != std::string::npos) {
   find_header();
   for (const std::string& name : names_) positions_.push_back(position_of(name));
   refuse_rows_above_header();
@@ -59,8 +63,9 @@ bool TableReader::next() {
   while (lines_.next()) {
     line_ = lines_.number();
     split_row();
-    if (all_empty(fields_, 0)) continue;
     const std::size_t width = header_.size();
+    if (fields_.size() == width && !fields_.back().empty()) return true;
+    if (all_empty(fields_, 0)) continue;
     if (fields_.size() >= width && all_empty(fields_, width)) return true;
     // A line of the table's width is a row even if it starts with #, as a spreadsheet's #N/A does.
     if (fields_[0].starts_with('#')) continue;
@@ -72,6 +77,17 @@ bool TableReader::next() {
 }
 
 void TableReader::fail(const std::string& problem) const { throw FileError(path_, line_, problem); }
+
+void TableReader::fail_in(int column, std::string (*problem)(std::string_view)) const {
+  fail(names_[column] + " " + problem(fields_[positions_[column]]));
+}
+
+std::size_t TableReader::likely_rows() const {
+  const std::string_view middle = std::string_view(text_).substr(text_.size() / 2, 1 << 14);
+  const auto lines = static_cast<std::size_t>(std::count(middle.begin(), middle.end(), '\n'));
+  const std::size_t estimate = lines * text_.size() / (middle.size() + 1);
+  return std::min(estimate + estimate / 8, text_.size() / (2 * header_.size()));
+}
 
 void TableReader::find_header() {
   std::size_t most_names = 0;
@@ -137,7 +153,7 @@ void TableReader::refuse_rows_above_header() {
   }
 }
 
-void TableReader::split_row() {
+inline void TableReader::split_row() {
   if (lines_.text().size() > max_row_bytes) {
     fail(fmt::format("the row is longer than the limit of {} bytes", max_row_bytes));
   }
@@ -145,8 +161,8 @@ void TableReader::split_row() {
 }
 
 /// Rows without quotes are cut in place, since libcsv copies every byte. False for broken quotes.
-bool TableReader::split(std::string_view line, Lines& following) {
-  if (line.find('"') != std::string_view::npos) return split_quoted(line, following);
+inline bool TableReader::split(std::string_view line, Lines& following) {
+  if (has_quotes_ && line.find('"') != std::string_view::npos) return split_quoted(line, following);
   if (separator_ == ' ') {
     split_words(line, fields_);
     return true;

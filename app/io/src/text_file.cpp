@@ -5,13 +5,18 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 #include <memory>
 #include <sagitta/io/text_file.hpp>
+
+#include "gzip.hpp"
+#include "large_arrays.hpp"
 
 namespace sagitta::io {
 namespace {
 
 constexpr unsigned chunk_bytes = 1U << 18;
+constexpr std::size_t lookahead_bytes = 4096;
 
 std::int64_t line_at_end(std::string_view text) {
   return 1 + std::count(text.begin(), text.end(), '\n');
@@ -31,15 +36,25 @@ void check_stream(gzFile file, const std::string& path, std::string_view text) {
       status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
 }
 
-}  // namespace
+/// The text of a sound gzip file of that size. Nothing for any other file, or if memory is short.
+std::optional<std::string> read_packed(const std::string& path, std::size_t size,
+                                       std::size_t max_bytes) try {
+  std::ifstream file(path, std::ios::binary);
+  if (file.get() != 0x1F || file.get() != 0x8B) return std::nullopt;
+  std::string packed;
+  reserve_large(packed, size);
+  packed.resize(size);
+  if (!file.seekg(0).read(packed.data(), std::ssize(packed))) return std::nullopt;
+  std::optional<std::string> text = gunzip_at_once(packed, max_bytes);
+  if (!text || text->find('\0') != std::string::npos) return std::nullopt;
+  return std::move(*text);
+} catch (const std::bad_alloc&) {
+  return std::nullopt;
+}
 
-FileError::FileError(const std::string& path, const std::string& problem)
-    : Error(path + ": " + problem) {}
-
-FileError::FileError(const std::string& path, std::int64_t line, const std::string& problem)
-    : FileError(path + ":" + std::to_string(line), problem) {}
-
-std::string read_text(const std::string& path, std::size_t max_bytes) {
+/// Takes any file or pipe, and tells where it goes wrong.
+std::string read_in_pieces(const std::string& path, std::size_t likely_size,
+                           std::size_t max_bytes) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) throw FileError(path, fmt::format("cannot open: {}", strerror(errno)));
   gzbuffer(file.get(), chunk_bytes / 4);
@@ -53,10 +68,7 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
     return std::string_view(chunk.data(), count);
   };
   try {
-    if (struct stat status{}; stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      if (static_cast<std::size_t>(status.st_size) > max_bytes) refuse_size(path, max_bytes);
-      text.reserve(status.st_size);
-    }
+    reserve_large(text, likely_size);
     for (std::string_view piece; !(piece = next_piece()).empty();) {
       if (const std::size_t zero = piece.find('\0'); zero != std::string_view::npos) {
         throw FileError(path, line_at_end(text.append(piece.substr(0, zero))),
@@ -70,6 +82,24 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
     throw FileError(path, fmt::format("there is not enough memory for its {} bytes", size));
   }
   check_stream(file.get(), path, text);
+  return text;
+}
+
+}  // namespace
+
+FileError::FileError(const std::string& path, const std::string& problem)
+    : Error(path + ": " + problem) {}
+
+FileError::FileError(const std::string& path, std::int64_t line, const std::string& problem)
+    : FileError(path + ":" + std::to_string(line), problem) {}
+
+std::string read_text(const std::string& path, std::size_t max_bytes) {
+  struct stat status {};
+  const bool is_regular = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  const std::size_t size = is_regular ? status.st_size : 0;
+  if (size > max_bytes) refuse_size(path, max_bytes);
+  auto unpacked = size > 0 ? read_packed(path, size, max_bytes) : std::nullopt;
+  std::string text = unpacked ? std::move(*unpacked) : read_in_pieces(path, size, max_bytes);
 
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
@@ -81,7 +111,12 @@ Lines::Lines(std::string_view text) : rest_(text), to_line_feed_(text.find('\n')
 bool Lines::next() {
   if (rest_.empty()) return false;
   line_ = rest_.substr(0, to_line_feed_);
-  line_ = line_.substr(0, line_.find('\r'));
+  if (before_return_ < line_.size()) {
+    const std::string_view ahead = rest_.substr(0, line_.size() + lookahead_bytes);
+    before_return_ = std::min(ahead.find('\r'), ahead.size());
+    line_ = line_.substr(0, before_return_);
+  }
+  before_return_ -= std::min(before_return_, line_.size() + 2);
   ++number_;
   if (to_line_feed_ <= line_.size() + 1) {
     rest_.remove_prefix(to_line_feed_ + 1);

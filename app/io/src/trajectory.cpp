@@ -118,7 +118,7 @@ double Propagator::step_length(const Motion& motion) const {
 }
 
 /// A fourth-order Runge-Kutta-Nyström step of the Lorentz force.
-Motion Propagator::step(const Motion& motion, double length) const {
+[[gnu::flatten]] Motion Propagator::step(const Motion& motion, double length) const {
   const double bend = momentum_per_field_and_radius * motion.charge_over_momentum;
   const double h = length;
   const Vector& p = motion.position;

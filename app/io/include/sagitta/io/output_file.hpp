@@ -12,18 +12,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-struct gzFile_s;
-
 namespace sagitta::io {
 
-/// Text on its way to a path. A regular file is written beside its place and keeps its earlier
-/// contents until `commit`; a pipe, a device or "-" (standard output) is written directly.
+class HiddenNames;
+class Sink;
+
+/// Text on its way to a path. A regular file keeps its earlier contents until `commit`, and
+/// a kill leaves no draft; a pipe, a device or "-" (standard output) is written directly.
 /// A name that ends in .gz is compressed. Every failure is a FileError.
 class OutputFile {
  public:
@@ -37,11 +39,11 @@ class OutputFile {
   void write_row(Numbers... numbers) {
     constexpr std::size_t widest = 32;
     static_assert(sizeof...(numbers) * widest <= buffer_bytes);
-    if (used_ + sizeof...(numbers) * widest > buffer_.size()) flush();
-    char* at = buffer_.data() + used_;
+    if (used_ + sizeof...(numbers) * widest > buffer_bytes) flush();
+    char* at = buffer_.get() + used_;
     ((at = std::to_chars(at, at + widest, numbers).ptr, *at++ = ','), ...);
     at[-1] = '\n';
-    used_ = at - buffer_.data();
+    used_ = at - buffer_.get();
   }
 
  private:
@@ -49,17 +51,12 @@ class OutputFile {
   friend void commit(std::vector<OutputFile*> files);
   static constexpr std::size_t buffer_bytes = std::size_t{1} << 18;
 
-  OutputFile(std::string path, std::string target);
-  int open_descriptor();
-  void send(std::string_view text);
+  OutputFile(std::unique_ptr<Sink> sink, bool compressed);
   void flush();
-  void close();
 
-  std::string path_;       // as the user wrote it
-  std::string target_;     // with links followed
-  std::string temporary_;  // empty when nothing waits to be renamed
-  gzFile_s* stream_ = nullptr;
-  std::vector<char> buffer_;
+  std::unique_ptr<Sink> sink_;
+  bool compressed_;
+  std::unique_ptr<char[]> buffer_;
   std::size_t used_ = 0;
 };
 
@@ -78,6 +75,7 @@ class Outputs {
  private:
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> inputs_;  // by device and inode
   std::set<std::string> targets_;
+  std::map<std::string, std::shared_ptr<HiddenNames>> hidden_names_;  // by folder
 };
 
 }  // namespace sagitta::io

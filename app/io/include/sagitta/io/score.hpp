@@ -10,6 +10,7 @@
 #include <sagitta/io/event.hpp>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace sagitta::io {
@@ -62,7 +63,7 @@ class Scorer {
  private:
   const Truth& truth_;
   ScoreOptions options_;
-  std::vector<std::vector<int>> hits_of_;  // each particle; noise comes last
+  std::vector<std::vector<std::pair<int, double>>> hits_of_;  // each particle's, with weights
   double total_weight_ = 0;
 };
 

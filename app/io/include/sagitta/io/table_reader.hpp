@@ -39,8 +39,11 @@ class TableReader {
   [[nodiscard]] T get(int column) const {
     const std::string_view field = fields_[positions_[column]];
     if (const auto value = parse_number<T>(field)) return *value;
-    fail(names_[column] + " " + number_problem<T>(field));
+    fail_in(column, number_problem<T>);
   }
+
+  /// A guess at the number of rows, a little high, for reserving room.
+  [[nodiscard]] std::size_t likely_rows() const;
 
   /// The line on which the current row starts.
   [[nodiscard]] std::int64_t line() const { return line_; }
@@ -49,6 +52,7 @@ class TableReader {
   [[noreturn]] void fail(const std::string& problem) const;
 
  private:
+  [[noreturn]] void fail_in(int column, std::string (*problem)(std::string_view)) const;
   void find_header();
   std::size_t try_header(std::string_view line, char separator);
   [[nodiscard]] int position_of(const std::string& name) const;
@@ -61,6 +65,7 @@ class TableReader {
   std::string text_;
   std::vector<std::string> names_;
   Lines lines_;
+  bool has_quotes_;
   std::int64_t line_ = 0;
   char separator_ = ',';  // a space stands for any run of spaces and tabs
   std::vector<std::string> header_;

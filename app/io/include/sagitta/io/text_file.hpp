@@ -43,6 +43,7 @@ class Lines {
   std::string_view line_;
   std::int64_t number_ = 0;
   std::size_t to_line_feed_;  // kept, so that a file of bare CRs is not searched again and again
+  std::size_t before_return_ = 0;  // this much of rest_ is known to hold no CR
 };
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
@@ -63,10 +64,19 @@ std::string lower_case(std::string_view text);
 /// A user's text for a message: in quotes, shortened, and with control characters replaced.
 std::string quote(std::string_view text);
 
+namespace detail {
+/// Out of line, an optional would be returned through memory, which stalls every field.
+template <class T>
+bool parse_into(std::string_view text, T& value);
+}  // namespace detail
+
 /// The number that is all of `text`, if it is finite and fits. T is float, double, int,
 /// std::int64_t or std::uint64_t. A leading + is allowed, and so is ".0" after an integer.
 template <class T>
-std::optional<T> parse_number(std::string_view text);
+std::optional<T> parse_number(std::string_view text) {
+  if (T value; detail::parse_into(text, value)) return value;
+  return std::nullopt;
+}
 
 /// Why parse_number refused `text`, to follow a field's name: "is 'nan', which is not finite".
 template <class T>
