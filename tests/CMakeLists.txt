@@ -6,6 +6,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${SAGITTA_TEST_FILES} support/*.cpp)
 add_executable(sagitta_tests ${sources})
 target_include_directories(sagitta_tests PRIVATE .)
 target_link_libraries(sagitta_tests PRIVATE sagitta sagitta_reference sagitta_io GTest::gmock)
+if(sources MATCHES "app/command_test\\.cpp")
+  target_link_libraries(sagitta_tests PRIVATE sagitta_command_parts)
+endif()
 sagitta_enable_warnings(sagitta_tests)
 
 # The detector that the manual walks through is the one that a test tunes.

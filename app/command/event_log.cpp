@@ -1,7 +1,6 @@
 #include "event_log.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <sagitta/error.hpp>
 #include <sstream>
@@ -12,24 +11,21 @@
 namespace sagitta::command {
 
 EventLog::EventLog(const Ranks& ranks, std::vector<std::size_t> mine, std::size_t total)
-    : ranks_(ranks),
-      mine_(std::move(mine)),
-      total_(total),
-      on_terminal_(total > 1 && ranks.size() == 1 && isatty(STDERR_FILENO) == 1) {}
+    : ranks_(ranks), mine_(std::move(mine)), total_(total), progress_(ranks, mine_.size(), total) {}
 
 void EventLog::record(std::size_t event, std::string failure) {
   const std::lock_guard lock(mutex_);
-  ++recorded_;
   unprinted_[event] = std::move(failure);
-  if (ranks_.size() > 1 || total_ == 1) return;
-  for (; !unprinted_.empty() && unprinted_.begin()->first == mine_[printed_]; ++printed_) {
-    print_failure(unprinted_.extract(unprinted_.begin()).mapped());
+  if (ranks_.size() == 1 && total_ > 1) {
+    for (; !unprinted_.empty() && unprinted_.begin()->first == mine_[printed_]; ++printed_) {
+      print_failure(unprinted_.extract(unprinted_.begin()).mapped());
+    }
   }
-  show_progress();
+  progress_.advance();
 }
 
 void EventLog::finish(const std::string& trouble) {
-  clear_progress();
+  progress_.finish();
   std::string own = trouble + '\0';
   for (const auto& [event, failure] : unprinted_) {
     if (!failure.empty()) own += std::to_string(event) + ':' + failure + '\0';
@@ -57,23 +53,9 @@ void EventLog::finish(const std::string& trouble) {
 
 void EventLog::print_failure(const std::string& failure) {
   if (failure.empty()) return;
-  clear_progress();
+  progress_.clear();
   report(Error(failure));
   ++failures_;
-}
-
-void EventLog::show_progress() {
-  const auto now = Clock::now();
-  if (!on_terminal_ || now - shown_ < std::chrono::milliseconds(100)) return;
-  shown_ = now;
-  const double rate = recorded_ / std::chrono::duration<double>(now - start_).count();
-  const std::size_t left = mine_.size() - recorded_;
-  fmt::print(stderr, "\r{} of {} events, {:.1f} a second, {:.0f} s left\033[K", total_ - left,
-             total_, rate, left / rate);
-}
-
-void EventLog::clear_progress() {
-  if (std::exchange(shown_, {}) != Clock::time_point{}) fmt::print(stderr, "\r\033[K");
 }
 
 }  // namespace sagitta::command

@@ -3,27 +3,17 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <numeric>
-#include <sagitta/io/text_file.hpp>
+#include <sagitta/error.hpp>
 
+#include "launcher.hpp"
 #include "mpi/plugin.hpp"
 
 namespace sagitta::command {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The value of Open MPI's variable, or else of MPICH's; 1 without either.
-int count_from_launcher(const char* open_mpi, const char* mpich) {
-  for (const char* name : {open_mpi, mpich}) {
-    if (const char* value = std::getenv(name)) {
-      return std::max(1, io::parse_number<int>(value).value_or(1));
-    }
-  }
-  return 1;
-}
 
 const MpiPlugin* load_plugin() {
   const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
@@ -41,14 +31,10 @@ const MpiPlugin* load_plugin() {
 
 }  // namespace
 
-int ranks_on_this_machine() {
-  return count_from_launcher("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
-}
-
 Ranks::Ranks(const std::string& job) {
-  if (count_from_launcher("OMPI_COMM_WORLD_SIZE", "PMI_SIZE") == 1) return;
+  if (launched_ranks().value_or(1) <= 1) return;
   mpi_ = load_plugin();
-  mpi_->start(&rank_, &size_);
+  allows_other_threads_ = mpi_->start(&rank_, &size_);
   const std::string digest = std::to_string(std::hash<std::string>()(job));
   const std::vector<std::string> digests = exchange(digest);
   if (std::count(digests.begin(), digests.end(), digest) == size_) return;
@@ -81,6 +67,12 @@ std::vector<std::string> Ranks::exchange(const std::string& text) const {
     at += length;
   }
   return texts;
+}
+
+std::size_t Ranks::sum(std::size_t count) const {
+  std::size_t all = 0;
+  for (const std::string& text : exchange(std::to_string(count))) all += std::stoull(text);
+  return all;
 }
 
 }  // namespace sagitta::command

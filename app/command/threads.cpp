@@ -8,9 +8,10 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
-#include "ranks.hpp"
+#include "launcher.hpp"
 #include "session.hpp"
 
 namespace sagitta::command {
@@ -32,6 +33,13 @@ int core_count() {
   return std::max(1, std::min(CPU_COUNT(&cores), share));
 }
 
+std::jthread start_unpinned(std::function<void()> work) {
+  return std::jthread([cores = usable_cores(), work = std::move(work)] {
+    sched_setaffinity(0, sizeof cores, &cores);
+    work();
+  });
+}
+
 void for_each_on_threads(std::size_t count, int threads,
                          const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> next = 0;
@@ -46,14 +54,10 @@ void for_each_on_threads(std::size_t count, int threads,
     }
   };
 
-  const cpu_set_t cores = usable_cores();
   std::vector<std::jthread> others;
   try {
     while (others.size() + 1 < std::min<std::size_t>(threads, count)) {
-      others.emplace_back([&] {
-        sched_setaffinity(0, sizeof cores, &cores);
-        take_turns();
-      });
+      others.push_back(start_unpinned(take_turns));
     }
   } catch (const std::system_error&) {
     // The threads that the system allowed do all the work.

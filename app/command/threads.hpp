@@ -2,11 +2,15 @@
 
 #include <cstddef>
 #include <functional>
+#include <thread>
 
 namespace sagitta::command {
 
 /// The cores that this process may keep busy: its own, or its share among the ranks of a machine.
 int core_count();
+
+/// Starts a thread that may run on any of this process's cores, even if OpenMP pinned the caller.
+std::jthread start_unpinned(std::function<void()> work);
 
 /// Calls `work(index)` for each index below `count`, starting them in order, on at most `threads`
 /// threads, the caller's among them. After an exception no more are started, and it is rethrown.

@@ -6,6 +6,9 @@
 #include <sagitta/io/score.hpp>
 #include <sagitta/spaces.hpp>
 
+#include "app/without_unnamed_files.hpp"
+#include "kokkos_arguments.hpp"
+
 namespace sagitta {
 namespace {
 
@@ -98,6 +101,41 @@ TEST_F(Command, AFailedWriteLeavesNothingBehind) {
   expect_refusal("ulimit -f 8; sagitta simulate --detector trackml --particles 100 -o e",
                  "e-hits.csv: cannot write: File too large");
   EXPECT_EQ(folder.read("e-hits.csv"), "earlier");
+}
+
+/// Lists the folder when the hits are drafted and the truth is stuck in a pipe, kills the command's
+/// whole group, and gives any hidden file a minute to go.
+const std::string kill_while_writing = R"sh(
+  mkfifo e-truth.csv
+  setsid sagitta simulate --detector trackml --particles 100 -o e & victim=$!
+  exec 3<e-truth.csv
+  ls -A
+  kill -KILL -$victim
+  for i in $(seq 600); do ls -A | grep -q sagitta || break; sleep 0.1; done)sh";
+
+TEST_F(Command, AKillLeavesNothingBehind) {
+  folder.write("e-hits.csv", "earlier");
+  const std::string meanwhile = succeed(kill_while_writing);
+  EXPECT_EQ(meanwhile.find(".sagitta") == std::string::npos,
+            test::has_unnamed_files(folder.path()));
+  EXPECT_THAT(folder.names(), ElementsAre("e-hits.csv", "e-truth.csv"));
+  EXPECT_EQ(folder.read("e-hits.csv"), "earlier");
+}
+
+TEST_F(Command, WithoutUnnamedFilesAKillOrAFailureStillLeavesNothing) {
+  const bool ran = test::without_unnamed_files([&] {
+    folder.write("e-hits.csv", "earlier");
+    EXPECT_THAT(succeed(kill_while_writing), HasSubstr(".sagitta-"));
+    EXPECT_THAT(folder.names(), ElementsAre("e-hits.csv", "e-truth.csv"));
+    EXPECT_EQ(folder.read("e-hits.csv"), "earlier");
+
+    const std::string simulate = "sagitta simulate --detector trackml --particles 100 -o e";
+    succeed("rm e-truth.csv; " + simulate);
+    EXPECT_THAT(folder.names(), ElementsAre("e-hits.csv", "e-particles.csv", "e-truth.csv"));
+    EXPECT_THAT(folder.read("e-hits.csv"), StartsWith("hit_id,"));
+    expect_refusal("ulimit -f 8; " + simulate, "e-hits.csv: cannot write: File too large");
+  });
+  if (!ran) GTEST_SKIP() << "this system has no seccomp filters";
 }
 
 TEST_F(Command, RefusesHugeFilesUnderAMemoryCap) {
@@ -196,18 +234,22 @@ TEST_F(Command, ShowsProgressOnATerminal) {
               HasSubstr("\r1 of 2 events"));
 }
 
+/// Three ranks that talk through shared memory alone.
+const std::string mpirun =
+    "</dev/null mpirun -q -n 3 --host localhost:3 --bind-to none --allow-run-as-root "
+    "--timeout 300 --mca pml ob1 --mca btl self,vader ";
+
+bool has_open_mpi(const test::Folder& folder) {
+  const std::string check =
+      "test -f \"$(dirname \"$(command -v sagitta)\")/sagitta_mpi.so\" && mpirun --version";
+  return test::run_in(folder, check).out.find("Open MPI") != std::string::npos;
+}
+
 class Ranks : public Command {
  protected:
   void SetUp() override {
-    const std::string check =
-        "test -f \"$(dirname \"$(command -v sagitta)\")/sagitta_mpi.so\" && mpirun --version";
-    if (run(check).out.find("Open MPI") == std::string::npos) GTEST_SKIP() << "needs Open MPI";
+    if (!has_open_mpi(folder)) GTEST_SKIP() << "needs Open MPI";
   }
-
-  /// Three ranks that talk through shared memory alone.
-  const std::string mpirun =
-      "</dev/null mpirun -q -n 3 --host localhost:3 --bind-to none --allow-run-as-root "
-      "--timeout 300 --mca pml ob1 --mca btl self,vader ";
 };
 
 TEST_F(Ranks, WriteTheBytesAndMessagesOfOneProcess) {
@@ -219,6 +261,49 @@ TEST_F(Ranks, WriteTheBytesAndMessagesOfOneProcess) {
   EXPECT_EQ(folder.names("several").size(), 12);
   succeed("diff -r one several");
   EXPECT_EQ(run(mpirun + reconstruct + "e5-hits.csv -o -").out, folder.read("one/e5-tracks.csv"));
+}
+
+TEST_F(Ranks, ShowTheProgressOfAllOnATerminalAlone) {
+  if (run("script --version").status != 0) GTEST_SKIP() << "there is no `script` for a terminal";
+  for (const char* name : {"a.csv", "b.csv", "c.csv"}) folder.write(name, one_hit);
+  const std::string direct = reconstruct + "late.csv a.csv b.csv -o out";
+  folder.write("wrapper", direct + "; exit $?");
+  for (const std::string& job : {mpirun + direct, mpirun + "sh wrapper"}) {
+    folder.write("job", job);
+    // The first rank gets its hits only when it has shown what the others did.
+    const std::string shown = succeed(R"sh(
+      rm -f log late.csv; mkfifo late.csv
+      script -fqec 'sh job' log </dev/null &
+      for i in $(seq 1200); do grep -qs '2 of 3' log && break; sleep 0.1; done
+      timeout 120 cp c.csv late.csv; wait $!)sh");
+    EXPECT_THAT(shown, HasSubstr("\r2 of 3 events"));
+    EXPECT_THAT(shown, testing::EndsWith("\r\033[K"));
+  }
+  succeed("script -qec '" + mpirun + reconstruct + "?.csv -o out 2>errors' log </dev/null");
+  EXPECT_EQ(folder.read("errors"), "");
+}
+
+/// Its ranks run this test too, and there write down their choice among the GPUs they are told of.
+TEST(RanksOfAMachine, TakeItsGpusInTurn) {
+  if (const char* gpus = std::getenv("SAGITTA_TEST_GPUS")) {
+    std::ofstream file(std::getenv("OMPI_COMM_WORLD_RANK"));
+    for (const std::string& word : command::kokkos_arguments("cuda", std::stoi(gpus))) {
+      if (word.starts_with("--kokkos-device-id=")) file << word.substr(word.find('=') + 1);
+    }
+    return;
+  }
+  const test::Folder folder;
+  if (!has_open_mpi(folder)) GTEST_SKIP() << "needs Open MPI";
+  const auto choices = [&](const std::string& settings) {
+    const Outcome outcome = test::run_in(
+        folder, settings + " " + mpirun + "sagitta_tests --gtest_filter=RanksOfAMachine.*");
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    return folder.read("0") + "," + folder.read("1") + "," + folder.read("2");
+  };
+  EXPECT_EQ(choices("SAGITTA_TEST_GPUS=4"), "0,1,2");
+  EXPECT_EQ(choices("SAGITTA_TEST_GPUS=2"), "0,1,0");
+  EXPECT_EQ(choices("SAGITTA_TEST_GPUS=1"), "0,0,0");
+  EXPECT_EQ(choices("SAGITTA_TEST_GPUS=4 KOKKOS_DEVICE_ID=0"), ",,");
 }
 
 TEST_F(Ranks, WithDifferentJobsEachDoTheirOwn) {

@@ -1,6 +1,4 @@
 #include <Kokkos_Core.hpp>
-#include <array>
-#include <cstdlib>
 #include <sagitta/error.hpp>
 #include <sagitta/spaces.hpp>
 
@@ -8,22 +6,23 @@
 #include <omp.h>
 #endif
 
-#include "ranks.hpp"
+#include "kokkos_arguments.hpp"
 #include "session.hpp"
-#include "threads.hpp"
 
 namespace sagitta::command {
 namespace {
 
-/// Kokkos would abort, even if only a host back end is wanted.
-void require_gpu() {
+/// 0 in a host build. A CUDA build needs one, or Kokkos would abort, whatever the back end.
+int count_gpus() {
 #ifdef KOKKOS_ENABLE_CUDA
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess && count > 0) return;
+  if (status == cudaSuccess && count > 0) return count;
   throw Error(std::string("this is a CUDA build, and it finds no usable NVIDIA GPU (") +
               cudaGetErrorString(status) +
               "). It needs one for every back end; without one, use the build of `ci/build host`");
+#else
+  return 0;
 #endif
 }
 
@@ -55,16 +54,15 @@ std::vector<int> cores_of_openmp_places() {
 
 void start_kokkos(Session& session) {
   if (Kokkos::is_initialized()) return;
-  require_gpu();
-  // Kokkos deals a machine's GPUs out to its ranks, but would give each of them all the cores.
-  if (ranks_on_this_machine() > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) {
-    setenv("KOKKOS_NUM_THREADS", std::to_string(core_count()).c_str(), 0);
-  }
+#ifdef KOKKOS_ENABLE_OPENMP
+  // Kokkos would start a thread on every core, only for them to spin.
+  if (session.backend != "openmp") omp_set_num_threads(1);
+#endif
   // Arguments are the one way to pass a setting that every supported Kokkos has.
-  std::string program = "sagitta";
-  std::string quiet = "--kokkos-disable-warnings";
-  std::array<char*, 3> arguments{program.data(), quiet.data(), nullptr};
-  int count = 2;
+  std::vector<std::string> words = kokkos_arguments(session.backend, count_gpus());
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  int count = static_cast<int>(words.size());
   Kokkos::initialize(count, arguments.data());
   session.stopwatch.lap("start " + session.backend);
 }
