@@ -19,7 +19,7 @@ inline int& failures() {
 
 /// Registers `body(state)` as JOB/INPUT/BACKEND. A body reports a wrong result by throwing.
 template <class Body>
-void add(const std::string& job, const std::string& input, std::string_view backend, Body body) {
+auto* add(const std::string& job, const std::string& input, std::string_view backend, Body body) {
   const std::string name = job + "/" + input + "/" + std::string(backend);
   const auto guarded = [body](benchmark::State& state) {
     try {
@@ -29,7 +29,9 @@ void add(const std::string& job, const std::string& input, std::string_view back
       state.SkipWithError(error.what());
     }
   };
-  benchmark::RegisterBenchmark(name.c_str(), guarded)->UseRealTime()->Unit(benchmark::kMicrosecond);
+  return benchmark::RegisterBenchmark(name.c_str(), guarded)
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond);
 }
 
 struct NothingToRestore {
