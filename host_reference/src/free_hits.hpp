@@ -38,9 +38,6 @@ class FreeHits {
   [[nodiscard]] KOKKOS_FUNCTION const detail::Hit& hit(int index) const { return first_[index]; }
   [[nodiscard]] KOKKOS_FUNCTION detail::Occupancy occupancy() const { return {first_count_}; }
 
-  KOKKOS_FUNCTION static void sync() {}
-  KOKKOS_FUNCTION static bool leads() { return true; }
-
   template <class RankOfHit>
   KOKKOS_FUNCTION detail::Choice choose([[maybe_unused]] int layer,
                                         const detail::Surface& /*surface*/,

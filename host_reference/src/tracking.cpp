@@ -2,6 +2,7 @@
 #include <map>
 #include <sagitta/detail/flight_order.hpp>
 #include <sagitta/detail/follower.hpp>
+#include <sagitta/detail/lockstep.hpp>
 #include <sagitta/detail/piece.hpp>
 #include <sagitta/reference/tracking.hpp>
 
@@ -29,7 +30,8 @@ void run_pass(const std::vector<Hit>& hits, const Geometry& geometry, const Pass
   std::map<Rank, Candidate, std::greater<>> candidates;
   for (const Seed& seed : seeds_of(free, geometry, pass)) {
     HitList room(room_to_follow(geometry));
-    const Claimant claimant = Follower(free, geometry, pass.cuts, room.data()).follow(seed);
+    const Claimant claimant =
+        Follower(free, Lockstep<1>(), geometry, pass.cuts, room.data()).follow(&seed);
     room.resize(claimant.hit_count);
     if (!room.empty()) candidates[claimant.rank] = {claimant, room};
   }
@@ -43,8 +45,11 @@ void run_pass(const std::vector<Hit>& hits, const Geometry& geometry, const Pass
 
 void order_each(const std::vector<Hit>& hits, std::vector<HitList>& tracks) {
   for (HitList& track : tracks) {
-    std::vector<Rank> keys(track.size());
-    order_along_track(hits.data(), track.data(), static_cast<int>(track.size()), keys.data());
+    if (track.empty()) continue;
+    const Hit& innermost =
+        hits[std::ranges::max(track, {}, [&](int k) { return inwardness(hits[k]); })];
+    std::ranges::sort(track, std::greater(),
+                      [&](int k) { return flight_rank(hits[k], innermost); });
   }
 }
 
@@ -69,7 +74,8 @@ void merge(const std::vector<Hit>& hits, const Geometry& geometry, Real max_chi2
       const bool is_near = dip_of(last) >= outer.least_dip() && dip_of(last) <= outer.most_dip();
       if (!is_near || !(last.r < hits[tracks[track].back()].r) || !outer.may_come_from(last))
         continue;
-      if (outer.joins(piece(other), max_chi2)) joins.emplace_back(-last.r.value, other);
+      if (outer.may_join(piece(other), max_chi2) && outer.joins(piece(other), max_chi2))
+        joins.emplace_back(-last.r.value, other);
     }
     if (joins.empty()) continue;
     const int inner = std::min_element(joins.begin(), joins.end())->second;

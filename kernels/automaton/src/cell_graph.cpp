@@ -2,6 +2,7 @@
 
 #include <sagitta/atomic.hpp>
 #include <sagitta/detail/fused_scan.hpp>
+#include <sagitta/detail/lane_group.hpp>
 #include <sagitta/error.hpp>
 
 namespace sagitta::detail {
@@ -51,9 +52,9 @@ struct ReviewDemand : CellGraph {
   int* zeroed;
 
   KOKKOS_FUNCTION void operator()(std::int64_t /*only*/) const {
-    if (*total > max_cells) demand->hit_tests += max_hit_tests + 1;
-    const bool given_up =
-        hit_meter.is_spent() || link_meter.is_spent() || demand->missing_capacity != 0;
+    if (*total > max_cells) demand->too_many_cells = true;
+    const bool given_up = demand->too_many_cells || hit_meter.is_spent() || link_meter.is_spent() ||
+                          demand->missing_capacity != 0;
     if (!given_up && *total > capacity) demand->missing_capacity = static_cast<int>(*total);
     *cell_count = given_up || *total > capacity ? 0 : static_cast<int>(*total);
     // A cell costs more the more cells there are for each hit to link with.
@@ -77,6 +78,45 @@ struct StoreCells : CellGraph {
   }
 };
 
+/// A counting sort of each hit's cells. No result depends on their order within a bucket.
+template <class Space>
+struct SortCells : CellGraph {
+  static constexpr int lanes = 8;
+  using Group = LaneGroup<lanes>;
+
+  KOKKOS_FUNCTION void operator()(int place) const {
+    const Buckets buckets = buckets_of(place);
+    if (buckets.count == 0 || *cell_count == 0) return;
+    const Hit hit = grid.sorted[place];
+    const int begin = cells_begin(place);
+    const int end = cells_end[place];
+    // Both are free until the cells are measured.
+    int* const partners = link;
+    float* const slopes = link_score;
+    const auto count_one = [&](int cell) {
+      return atomic_add<InTeam<Space>>(buckets.ends + bucket_of(hit, slopes[cell], buckets.count),
+                                       1);
+    };
+
+    for (int k = Group::lane(); k < buckets.count; k += Group::width()) buckets.ends[k] = 0;
+    Group::sync();
+    for (int cell = begin + Group::lane(); cell < end; cell += Group::width()) {
+      partners[cell] = inner[cell];
+      slopes[cell] = rules.summarise(grid.sorted[inner[cell]], hit).slope.value;
+      count_one(cell);
+    }
+    Group::sync();
+    for (int k = 0, start = begin; k < buckets.count && Group::lane() == 0; ++k) {
+      const int size = buckets.ends[k];
+      buckets.ends[k] = start;
+      start += size;
+    }
+    Group::sync();
+    for (int cell = begin + Group::lane(); cell < end; cell += Group::width())
+      inner[count_one(cell)] = partners[cell];
+  }
+};
+
 struct MeasureCells : CellGraph {
   KOKKOS_FUNCTION void operator()(int cell) const {
     summary[cell] = rules.summarise(grid.sorted[inner[cell]], grid.sorted[outer[cell]]);
@@ -91,15 +131,15 @@ struct LinkCells : CellGraph {
     int best = none;
     Rank best_rank = 0;
     Real best_score = no_link;
-    const int end = cells_end[inner[cell]];
-    int other = cells_begin(inner[cell]);
-    std::uint64_t tests = end - other;
+    const std::uint64_t others = cells_end[inner[cell]] - cells_begin(inner[cell]);
     const bool given_up =
-        tests * (1 + tests_per_full_link) > link_meter.allowance && link_meter.is_spent();
-    if (other < end && !is_nan(summary[cell].slope.value) && !given_up) {
+        others * (1 + tests_per_full_link) > link_meter.allowance && link_meter.is_spent();
+    if (others > 0 && !is_nan(summary[cell].slope.value) && !given_up) {
       const Hit middle = grid.sorted[inner[cell]];
       const Hit last = grid.sorted[outer[cell]];
       const CellRules::Outer own = rules.outer_cell(middle, last, summary[cell].slope);
+      auto [other, end] = cells_near(inner[cell], own);
+      std::uint64_t tests = end - other;
       for (;; ++other) {
         // A loop of its own, so that GPU threads come to the costly test together.
         while (other < end && !own.may_link(summary[other])) ++other;
@@ -141,7 +181,7 @@ struct ChooseChains : CellGraph {
 }  // namespace
 
 void throw_if_crowded(const CellDemand& demand) {
-  if (demand.hit_tests > max_hit_tests) {
+  if (demand.too_many_cells || demand.hit_tests > max_hit_tests) {
     throw Error(
         "the event is too crowded: a pass would make more than 250 million doublets, or try more "
         "than 2 billion");
@@ -172,6 +212,7 @@ CellGraph build_cell_graph(const Space& exec, Workspace<Space>& work, Scratch<Sp
                 .link = nullptr,
                 .link_score = nullptr,
                 .outward_score = nullptr,
+                .bucket_ends = nullptr,
                 .cell_count = scratch.template take<int>(1)};
   auto* total = scratch.template take<std::int64_t>(1);
   for_each_index("sagitta::automaton::count_cells", exec, hits, CountCells{all});
@@ -180,10 +221,10 @@ CellGraph build_cell_graph(const Space& exec, Workspace<Space>& work, Scratch<Sp
 
   // The host knows the count by now. On a GPU, taking all that is spare lets a warm workspace fit
   // the event at the first try.
-  constexpr int words_per_cell = 8;
+  constexpr int bytes_per_cell = 33;
   constexpr int padding = 64;
   std::int64_t capacity =
-      max(least_capacity, scratch.template spare<int>() / words_per_cell - padding);
+      max(least_capacity, scratch.template spare<std::byte>() / bytes_per_cell - padding);
   if constexpr (runs_on_host<Space>) capacity = *total > max_cells ? 0 : *total;
   all.inner = scratch.template take<int>(capacity);
   all.outer = scratch.template take<int>(capacity);
@@ -191,11 +232,14 @@ CellGraph build_cell_graph(const Space& exec, Workspace<Space>& work, Scratch<Sp
   all.link = scratch.template take<int>(capacity);
   all.link_score = scratch.template take<float>(capacity);
   all.outward_score = scratch.template take<float>(capacity);
+  all.bucket_ends = scratch.template take<int>(capacity / CellGraph::cells_per_bucket);
   const DeviceCount cells{all.cell_count, capacity};
 
   for_each_index("sagitta::automaton::review", exec, 1,
                  ReviewDemand{all, total, capacity, demand, zeroed});
   for_each_index("sagitta::automaton::store_cells", exec, hits, StoreCells{all});
+  for_each_index<128, SortCells<Space>::lanes>("sagitta::automaton::sort_cells", exec, hits,
+                                               SortCells<Space>{all});
   for_each_index("sagitta::automaton::measure_cells", exec, cells, MeasureCells{all});
   for_each_index("sagitta::automaton::link_cells", exec, cells, LinkCells<Space>{all});
   for_each_index("sagitta::automaton::rank_chains", exec, cells, RankChains<Space>{all});

@@ -10,9 +10,16 @@
 namespace sagitta::detail {
 
 /// One pass's state. Hits are named by their place in the grid. A hit's cells are those of which
-/// it is the outer hit.
+/// it is the outer hit. If they are many, they lie in buckets by slope, so a link looks at few.
 struct CellGraph {
   static constexpr int none = -1;
+  static constexpr int fewest_cells_to_sort = 128;
+  static constexpr int cells_per_bucket = 4;
+
+  struct Buckets {
+    int* ends;
+    int count;  ///< 0 if the hit's cells are not sorted.
+  };
 
   HitGrid grid;
   PairTable pairs;
@@ -35,10 +42,34 @@ struct CellGraph {
   float* link_score;
   float* outward_score;
 
+  int* bucket_ends;
   int* cell_count;
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int cells_begin(int hit) const {
     return hit == 0 ? 0 : cells_end[hit - 1];
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Buckets buckets_of(int hit) const {
+    const int cells = cells_end[hit] - cells_begin(hit);
+    return {bucket_ends + cells_begin(hit) / cells_per_bucket,
+            cells < fewest_cells_to_sort ? 0 : cells / cells_per_bucket};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int bucket_of(const Hit& hit, Real slope,
+                                                          int count) const {
+    const Real place = clamp(rules.slope_share(hit, slope), 0, 1) * static_cast<float>(count);
+    return min(static_cast<int>(place.value), count - 1);
+  }
+
+  /// Those of a hit's cells that may have the slope to continue an outer cell.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION HitGrid::Run cells_near(
+      int hit, const CellRules::Outer& cell) const {
+    const Buckets buckets = buckets_of(hit);
+    if (buckets.count == 0) return {cells_begin(hit), cells_end[hit]};
+    const Real reach = 1.001F * cell.slope_tolerance;  // beyond any rounding in may_link
+    const int first = bucket_of(grid.sorted[hit], cell.slope - reach, buckets.count);
+    const int last = bucket_of(grid.sorted[hit], cell.slope + reach, buckets.count);
+    return {first == 0 ? cells_begin(hit) : buckets.ends[first - 1], buckets.ends[last]};
   }
 
   /// Calls `visit(layer, surface, window)` for each layer that pairs with the hit's.

@@ -1,6 +1,6 @@
 #include <sagitta/detail/follower.hpp>
 #include <sagitta/detail/following.hpp>
-#include <sagitta/detail/lane_group.hpp>
+#include <sagitta/detail/lockstep.hpp>
 #include <sagitta/detail/work_meter.hpp>
 #include <sagitta/error.hpp>
 
@@ -17,29 +17,36 @@ struct SharedSearch : HitGrid {
   using Group = LaneGroup<lanes_per_seed>;
   WorkMeter meter;
 
-  static KOKKOS_FORCEINLINE_FUNCTION void sync() { Group::sync(); }
-  static KOKKOS_FORCEINLINE_FUNCTION bool leads() { return Group::lane() == 0; }
-
   template <class RankOfHit>
   KOKKOS_FORCEINLINE_FUNCTION Choice choose(int layer, const Surface& surface, const Window& window,
                                             RankOfHit rank_of_hit) const {
     const Runs runs = runs_of(layer, surface, window);
-    int lanes_per_run = Group::width();
-    while (lanes_per_run > 1 && lanes_per_run * runs.count > Group::width()) lanes_per_run /= 2;
-    const int shift = trailing_zeros(lanes_per_run);
+    if (!affords(runs)) return {};
+    const int run_bits = 32 - leading_zeros(max(runs.count, 1) - 1);
+    const int shift = max(trailing_zeros(Group::width()) - run_bits, 0);
+    const int lanes_per_run = 1 << shift;
     const int own = Group::lane() & (lanes_per_run - 1);
     Choice choice;
     for (int run = Group::lane() >> shift; run < runs.count; run += Group::width() >> shift) {
       const auto [begin, end] = runs[run];
-      if (own == 0) meter.charge(end - begin);
-      if (static_cast<std::uint64_t>(end - begin) > meter.allowance && meter.is_spent()) continue;
       for (int i = begin + own;; i += lanes_per_run) {
         while (i < end && !window.contains(sorted[i])) i += lanes_per_run;
         if (i >= end) break;
         choice.add(rank_of_hit(sorted[i]));
       }
     }
-    return {Group::greatest(choice.best), Group::sum(choice.count)};
+    return choice;
+  }
+
+  /// Apart from the search, because an atomic in a loop keeps a GPU's lanes from meeting after it.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool affords(const Runs& runs) const {
+    std::uint32_t charge = 0;
+    SAGITTA_KEEP_ROLLED
+    for (int run = Group::lane(); run < runs.count; run += Group::width()) {
+      const std::uint32_t tests = runs[run].end - runs[run].begin;
+      charge += tests > meter.allowance ? tests : 0;
+    }
+    return meter.allows(charge);
   }
 };
 
@@ -51,7 +58,11 @@ struct FollowSeed {
   Claimants claimants;
 
   KOKKOS_FUNCTION void operator()(int i) const {
-    claimants.values[i] = Follower(search, geometry, cuts, claimants.hits_of(i)).follow(seeds[i]);
+    const bool is_idle = i == no_task;
+    const Claimant claimant = Follower(search, Lockstep<lanes_per_seed>(), geometry, cuts,
+                                       claimants.hits_of(is_idle ? 0 : i))
+                                  .follow(is_idle ? nullptr : seeds + i);
+    if (!is_idle) claimants.values[i] = claimant;
   }
 };
 
@@ -69,7 +80,7 @@ void follow_seeds(const Space& exec, const HitGrid& grid, const Geometry& geomet
                   const PassCuts& cuts, const Seed* seeds, FollowingDemand* demand,
                   const Claimants& claimants) {
   const WorkMeter meter{&demand->hit_tests, free_tests_per_run, max_charged_tests};
-  for_each_index<32, lanes_per_seed, 16>(
+  for_each_in_lockstep<256, lanes_per_seed, 2>(
       "sagitta::following::follow", exec, claimants.count,
       FollowSeed{{grid, meter}, geometry, cuts, seeds, claimants});
 }

@@ -33,13 +33,15 @@ struct Pieces {
 };
 
 struct OrderPieces : Pieces {
-  Rank* keys;
+  Rank* ranks;
 
   KOKKOS_FUNCTION void operator()(int track) const {
     const int first = lists.offsets[track];
     const int count = piece(track).count;
-    lowest_hit[track] = lists.hits[first];
-    order_along_track(by_index, lists.hits + first, count, keys + first);
+    const int lowest = lists.hits[first];
+    order_along_track(by_index, lists.hits + first, count, ranks + first);
+    if (LaneGroup<lanes_per_list>::lane() != 0) return;
+    lowest_hit[track] = lowest;
     last_hit[track] = by_index[lists.hits[first + count - 1]];
     dips[track] = dip_of(last_hit[track]).value;
     by_dip[track] = track;
@@ -68,7 +70,9 @@ struct PickInnerPieces : Pieces {
           k += Group::width();
         if (k >= end) break;
         const Rank rank = rank_of(last_hit[by_dip[k]].r, by_dip[k]);
-        if (rank > nearest && outer.joins(piece(by_dip[k]), max_chi2)) nearest = rank;
+        const Piece other = piece(by_dip[k]);
+        if (rank > nearest && outer.may_join(other, max_chi2) && outer.joins(other, max_chi2))
+          nearest = rank;
       }
       nearest = Group::greatest(nearest);
     }
@@ -110,8 +114,9 @@ void merge_pieces(const Space& exec, Workspace<Space>& work, const Geometry& geo
                       scratch.template take<int>(bound),
                       scratch.template take<Hit>(bound)};
   fill("sagitta::merging::clear", exec, pieces.dips, bound, highest<float>());
-  for_each_index<32>("sagitta::merging::order", exec, lists.count,
-                     OrderPieces{pieces, scratch.template take<Rank>(lists.hit_bound)});
+  for_each_index<128, lanes_per_list>(
+      "sagitta::merging::order", exec, lists.count,
+      OrderPieces{pieces, scratch.template take<Rank>(lists.hit_bound)});
   sort_pairs(exec, work, Span<float, Space>(pieces.dips, bound),
              Span<int, Space>(pieces.by_dip, bound));
   for_each_index<32, 32>("sagitta::merging::pick", exec, lists.count,

@@ -13,6 +13,7 @@ struct CellDemand {
   std::uint64_t link_tests;  ///< Likewise.
   std::int64_t work;         ///< See Tracks::work.
   int missing_capacity;      ///< The cell count of a pass that did not fit, or 0.
+  bool too_many_cells;
 };
 
 /// Throws an Error if the event was too crowded. Its later passes were then skipped.

@@ -39,6 +39,7 @@ class CellRules {
         inverse_bending_squared_(1 / square(momentum_per_field_and_radius * geometry.strongest_bz)),
         max_curvature_(momentum_per_field_and_radius * geometry.strongest_bz / cuts.min_pt),
         max_z0_(cuts.max_z0),
+        share_per_z0_(0.5F / (max_z0_ + 1)),
         impact_variance_(square(cuts.impact) + geometry.beam_variance_xy),
         max_impact_(3 * sqrt(impact_variance_)),
         scattering_scale_(square(cuts.scattering)),
@@ -121,6 +122,12 @@ class CellRules {
             turn_slack(inner, outer, doublet) / outer.r};
   }
 
+  /// Where a slope lies among those of a hit's cells, from about 0 to 1. It never falls as the
+  /// slope rises.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real slope_share(const Hit& outer, Real slope) const {
+    return 0.5F + (slope * outer.r - outer.z) * share_per_z0_;
+  }
+
   /// What the links of one outer cell have in common.
   struct Outer {
     Doublet doublet;
@@ -131,10 +138,9 @@ class CellRules {
     Real mass_term;
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_link(const Summary& inner) const {
-      const bool slopes_agree = abs(inner.slope - slope) <= slope_tolerance;
-      const bool curvatures_agree =
-          abs(inner.curvature - doublet.curvature) <= curvature_slack + inner.curvature_slack;
-      return slopes_agree & curvatures_agree;  // one branch, and not two
+      return all_of(
+          abs(inner.slope - slope) <= slope_tolerance,
+          abs(inner.curvature - doublet.curvature) <= curvature_slack + inner.curvature_slack);
     }
 
     [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real angle_variance(Real curvature) const {
@@ -260,6 +266,7 @@ class CellRules {
   Real inverse_bending_squared_;
   Real max_curvature_;
   Real max_z0_;
+  Real share_per_z0_;
   Real impact_variance_;
   Real max_impact_;
   Real scattering_scale_;

@@ -33,6 +33,19 @@ class Fitter {
     return chi2_;
   }
 
+  /// The same in one leap, with a generous lump for the material on the way.
+  KOKKOS_FORCEINLINE_FUNCTION Real leap_to(const Hit& target) {
+    const Surface& from = geometry_.layers[layer_];
+    const Surface& to = geometry_.layers[target.layer];
+    const int layers = from.is_disc == to.is_disc ? max(from.rank - to.rank, to.rank - from.rank)
+                                                  : geometry_.most_layers;
+    const auto lump = static_cast<float>(layers);
+    const Surface& thicker = from.crossing_scatter > to.crossing_scatter ? from : to;
+    cross_material(track_, geometry_, thicker, lump, lump * thicker.support, -1, 2);
+    layer_ = target.layer;
+    return extend_to(target);
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const TrackState& track() const { return track_; }
 
  private:

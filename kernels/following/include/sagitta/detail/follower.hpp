@@ -6,6 +6,7 @@
 
 #include <sagitta/detail/claimant.hpp>
 #include <sagitta/detail/crossing.hpp>
+#include <sagitta/detail/lanes.hpp>
 #include <sagitta/detail/navigation.hpp>
 #include <sagitta/detail/seed.hpp>
 #include <sagitta/detail/track_score.hpp>
@@ -29,38 +30,45 @@ struct Choice {
   }
 };
 
-/// `Search` gives `hit(index)`, `occupancy()`, `choose(layer, surface, window, rank_of_hit)` over
-/// the unused hits, and `sync()` and `leads()` for when several lanes follow one seed.
-template <class Search>
+/// `Search` gives `hit(index)`, `occupancy()`, and `choose(layer, surface, window, rank_of_hit)`
+/// over this lane's share of the unused hits. `Pace` is a Lockstep.
+template <class Search, class Pace>
 class Follower {
  public:
   /// `hits` has room for `room_to_follow(geometry)` indices. The candidate's come first.
-  KOKKOS_FORCEINLINE_FUNCTION Follower(const Search& search, const Geometry& geometry,
+  KOKKOS_FORCEINLINE_FUNCTION Follower(const Search& search, Pace pace, const Geometry& geometry,
                                        const PassCuts& cuts, int* hits)
-      : search_(search), geometry_(geometry), cuts_(cuts), hits_(hits) {}
+      : search_(search), pace_(pace), geometry_(geometry), cuts_(cuts), hits_(hits) {}
 
-  /// The candidate has no hits if it fails the cuts.
-  KOKKOS_FORCEINLINE_FUNCTION Claimant follow(const Seed& seed) {
-    track_ = start_track(geometry_, search_.hit(seed.inner), search_.hit(seed.middle),
-                         seed.curvature, seed.curvature_variance);
-    int given = seed.inner;  // the hit to take next without a search
-    // One loop serves both legs, so GPU threads on different legs still run together.
-    for (;;) {
-      search_.sync();
-      const bool going = advance(given);
-      if (given != none && !going) return {};
-      given = sense_ < 0 || layers_ >= 3 ? none : (layers_ == 1 ? seed.middle : seed.outer);
-      if (going) continue;
-      if (sense_ < 0) return judge(seed);
-      if (!is_promising()) return {};
-      given = turn_back();
+  /// The candidate has no hits if it fails the cuts. Without a seed, this only keeps step.
+  KOKKOS_FORCEINLINE_FUNCTION Claimant follow(const Seed* seed) {
+    if (seed != nullptr) {
+      track_ = start_track(geometry_, search_.hit(seed->inner), search_.hit(seed->middle),
+                           seed->curvature, seed->curvature_variance);
+      given_ = seed->inner;
+      stage_ = Stage::under_way;
     }
+    // One loop serves both legs, and no path skips a meeting, so GPU threads run together.
+    while (pace_.any_in_team(stage_ == Stage::under_way)) {
+      const NextLayer next = next_layer();
+      pace_.meet();
+      if (next.layer >= 0) propagate(track_, geometry_.field, next.path);
+      pace_.meet_team();
+      const Visit visit = visit_of(next.layer);
+      const int found = take_hits(visit);
+      const bool leg_continues = next.layer >= 0 && leave(visit, found);
+      pace_.meet();
+      if (stage_ == Stage::under_way) go_on(leg_continues, *seed);
+    }
+    return stage_ == Stage::arrived ? judge(*seed) : Claimant{};
   }
 
  private:
   static constexpr int none = -1;
   /// Two hits of one particle on one layer are on different modules, so their depths differ.
   static constexpr float least_depth_gap = 0.1F;
+
+  enum class Stage { dropped, under_way, arrived };
 
   /// How far the way out had come.
   struct Progress {
@@ -69,44 +77,60 @@ class Follower {
     int layers;
   };
 
-  /// Goes to the next layer and takes its hits. False when the leg is over.
-  KOKKOS_FORCEINLINE_FUNCTION bool advance(int given) {
-    NextLayer next{};
-    if (given != none) {
-      const Hit& hit = search_.hit(given);
-      next = {hit.layer, path_to_point(track_, hit.xy)};
-    } else {
-      next = navigator_.next(geometry_, track_);
-      if (next.layer < 0) return false;
-    }
-    propagate(track_, geometry_.field, next.path);
-    const Surface& surface = geometry_.layers[next.layer];
-    int found = 0;
+  /// What to look for on a layer that the track has been brought to.
+  struct Visit {
+    int layer;
+    int room = 0;      ///< For this many hits.
+    int known = none;  ///< The first hit, if that needs no search.
+    Window window = Window::none();
     Real hole = 0;
     bool certain = false;
-    if (surface.measures()) {
-      const int known = sense_ < 0 && given == none ? remembered(next.layer) : given;
-      Window window = Window::none();
-      if (known == none || surface.most_hits > 1) {
-        const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
-        window = crossing.window;
-        certain = crossing.certain;
-        hole = crossing.hole_score;
-      }
-      found = take_hits(next.layer, window, known, hole);
+  };
+
+  /// The hits taken so far on one layer.
+  struct Haul {
+    int found = 0;
+    int others = 1;  ///< Acceptable hits that the last search left.
+    Real first_path = 0;
+    Real overlap_scatter = 0;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION NextLayer next_layer() {
+    if (stage_ != Stage::under_way) return {none, 0};
+    if (given_ == none) return navigator_.next(geometry_, track_);
+    const Hit& hit = search_.hit(given_);
+    return {hit.layer, path_to_point(track_, hit.xy)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Visit visit_of(int layer) {
+    Visit visit{.layer = layer};
+    if (layer < 0 || !geometry_.layers[layer].measures()) return visit;
+    const Surface& surface = geometry_.layers[layer];
+    visit.room = min(surface.most_hits, geometry_.most_hits - count_);
+    visit.known = sense_ < 0 && given_ == none ? remembered(layer) : given_;
+    if (visit.known == none || surface.most_hits > 1) {
+      const Crossing crossing(track_, surface, sqrt(Real(cuts_.max_hit_chi2)));
+      visit.window = crossing.window;
+      visit.certain = crossing.certain;
+      visit.hole = crossing.hole_score;
     }
-    if (given != none) {
+    return visit;
+  }
+
+  /// Crosses a layer's material and books its hits or its hole. False when the leg is over.
+  KOKKOS_FORCEINLINE_FUNCTION bool leave(const Visit& visit, int found) {
+    const Surface& surface = geometry_.layers[visit.layer];
+    if (given_ != none) {
       if (found == 0) return false;
       navigator_ = Navigator(geometry_, track_, surface, sense_);
     }
-
     if (found == 0 && !is_on(surface, track_)) return true;
     cross_material(track_, geometry_, surface, static_cast<float>(max(found, 1)), surface.support,
                    static_cast<float>(sense_), cuts_.scattering);
     if (found == 0) {
-      recent_holes_ += hole;
-      if (sense_ > 0) holes_beyond_ += hole;
-      return !certain || ++holes_running_ <= cuts_.max_holes;
+      recent_holes_ += visit.hole;
+      if (sense_ > 0) holes_beyond_ += visit.hole;
+      return !visit.certain || ++holes_running_ <= cuts_.max_holes;
     }
     ++layers_;
     score_ += recent_holes_;
@@ -114,6 +138,18 @@ class Follower {
     holes_running_ = 0;
     if (sense_ > 0) note_end(hits_[count_ - found]);
     return layers_ < geometry_.most_layers;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void go_on(bool leg_continues, const Seed& seed) {
+    if (leg_continues) {
+      given_ = sense_ < 0 || layers_ >= 3 ? none : (layers_ == 1 ? seed.middle : seed.outer);
+    } else if (given_ != none || (sense_ > 0 && !is_promising())) {
+      stage_ = Stage::dropped;
+    } else if (sense_ > 0) {
+      given_ = turn_back();
+    } else {
+      stage_ = Stage::arrived;
+    }
   }
 
   /// The first hit of each layer on the way out.
@@ -134,59 +170,72 @@ class Follower {
   }
 
   /// Takes the likeliest hit, if it beats a hole, and then those on overlapping modules.
-  KOKKOS_FORCEINLINE_FUNCTION int take_hits(int layer, const Window& window, int given, Real hole) {
-    const Surface& surface = geometry_.layers[layer];
-    const int room = min(surface.most_hits, geometry_.most_hits - count_);
-    Real overlap_scatter = 0;
-    Real first_path = 0;
-    int found = 0;
-    for (int others = 1; found < room && others > 0; ++found) {
-      const auto residual_of = [&](const Hit& hit) SAGITTA_INLINE_LAMBDA {
-        Residual residual(track_, hit, surface);
-        residual.allow_scatter(track_, overlap_scatter, residual.path - first_path);
-        return residual;
-      };
-      const bool is_given = found == 0 && given != none;
-      int best = given;
+  KOKKOS_FORCEINLINE_FUNCTION int take_hits(const Visit& visit) {
+    Haul haul;
+    for (bool wants = visit.room > 0; pace_.any(wants);) {
+      const bool is_known = haul.found == 0 && visit.known != none;
       BeamPull beam;
-      if (!is_given && found == 0 && sense_ < 0) {
-        beam = BeamPull(track_, geometry_,
-                        surface.crossing_scatter *
-                            Slowness(track_.q_over_pt, track_.slope).scattering_factor());
+      Choice choice;
+      if (wants && !is_known) {
+        if (haul.found == 0 && sense_ < 0) beam = beam_pull(geometry_.layers[visit.layer]);
+        choice = choose(visit, haul, beam);
       }
-      if (!is_given) {
-        const Choice choice = search_.choose(
-            layer, surface, window, [&](const Hit& hit) SAGITTA_INLINE_LAMBDA -> Rank {
-              if (shares_module(hit, surface, found)) return 0;
-              const Residual residual = residual_of(hit);
-              const Real chi2 = residual.chi2();
-              return chi2 <= cuts_.max_hit_chi2
-                         ? rank_of(beam.score(residual) - 0.5F * chi2, hit.index)
-                         : 0;
-            });
-        if (choice.count == 0) break;
-        others = choice.count - 1;
-        best = index_of(choice.best);
-      }
-
-      const Hit& hit = search_.hit(best);
-      const Residual residual = residual_of(hit);
-      const Real chi2 = residual.chi2();
-      const Real score =
-          hit_score(residual, chi2, found == 0 ? surface.efficiency : surface.overlap,
-                    search_.occupancy().density(hit, surface));
-      if (!(is_given ? chi2 <= 2 * cuts_.max_hit_chi2
-                     : score + beam.score(residual) > (found == 0 ? hole : 0)))
-        break;
-      update(track_, residual);
-      score_ += score;
-      hits_[count_++] = best;
-      if (found == 0 && others > 0) {
-        first_path = residual.path;
-        overlap_scatter = module_scatter(track_, surface);
-      }
+      choice = {pace_.greatest(choice.best), pace_.sum(choice.count)};
+      if (!is_known) haul.others = choice.count - 1;
+      wants = wants && (is_known || choice.count > 0) &&
+              take(is_known ? visit.known : index_of(choice.best), is_known, visit, haul, beam);
     }
-    return found;
+    return haul.found;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION BeamPull beam_pull(const Surface& surface) const {
+    const Slowness slowness(track_.q_over_pt, track_.slope);
+    return {track_, geometry_, surface.crossing_scatter * slowness.scattering_factor()};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Residual residual_of(const Hit& hit,
+                                                                 const Surface& surface,
+                                                                 const Haul& haul) const {
+    Residual residual(track_, hit, surface);
+    residual.allow_scatter(track_, haul.overlap_scatter, residual.path - haul.first_path);
+    return residual;
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Choice choose(const Visit& visit, const Haul& haul,
+                                                          const BeamPull& beam) const {
+    const Surface& surface = geometry_.layers[visit.layer];
+    const auto rank_of_hit = [&](const Hit& hit) SAGITTA_INLINE_LAMBDA -> Rank {
+      if (shares_module(hit, surface, haul.found)) return 0;
+      const Residual residual = residual_of(hit, surface, haul);
+      const Real chi2 = residual.chi2();
+      return chi2 <= cuts_.max_hit_chi2 ? rank_of(beam.score(residual) - 0.5F * chi2, hit.index)
+                                        : 0;
+    };
+    return search_.choose(visit.layer, surface, visit.window, rank_of_hit);
+  }
+
+  /// Takes a hit if it is good enough. True if the layer may hold another.
+  KOKKOS_FORCEINLINE_FUNCTION bool take(int index, bool is_known, const Visit& visit, Haul& haul,
+                                        const BeamPull& beam) {
+    const Surface& surface = geometry_.layers[visit.layer];
+    const Hit& hit = search_.hit(index);
+    const bool is_first = haul.found == 0;
+    const Residual residual = residual_of(hit, surface, haul);
+    const Real chi2 = residual.chi2();
+    const Real score = hit_score(residual, chi2, is_first ? surface.efficiency : surface.overlap,
+                                 search_.occupancy().density(hit, surface));
+    if (!(is_known ? chi2 <= 2 * cuts_.max_hit_chi2
+                   : score + beam.score(residual) > (is_first ? visit.hole : 0)))
+      return false;
+    update(track_, residual);
+    score_ += score;
+    hits_[count_++] = index;
+    if (++haul.found == visit.room || haul.others == 0) return false;
+    if (is_first) {
+      haul.first_path = residual.path;
+      haul.overlap_scatter = module_scatter(track_, surface);
+    }
+    return true;
   }
 
   /// Whether a hit is on the module of one of the last `found` hits.
@@ -194,6 +243,7 @@ class Follower {
                                                                const Surface& surface,
                                                                int found) const {
     bool shares = false;
+    SAGITTA_KEEP_ROLLED
     for (int k = count_ - found; k < count_; ++k) {
       shares |=
           abs(depth_of(hit, surface) - depth_of(search_.hit(hits_[k]), surface)) < least_depth_gap;
@@ -230,8 +280,7 @@ class Follower {
     recent_holes_ = 0;
     sense_ = -1;
     count_ = end_.count - pivot_.count;
-    search_.sync();
-    if (search_.leads()) {
+    if (pace_.leads()) {
       for (int k = 0; k < count_; ++k) hits_[k] = hits_[pivot_.count + k];
     }
     kept_layers_ = end_.layers - pivot_.layers;
@@ -250,10 +299,13 @@ class Follower {
   }
 
   const Search& search_;
+  Pace pace_;
   const Geometry& geometry_;
   const PassCuts& cuts_;
   int* hits_;
 
+  Stage stage_ = Stage::dropped;
+  int given_ = none;  ///< The hit to take next without a search.
   TrackState track_{};
   Navigator navigator_;
   Progress end_{};    ///< At the outermost hit that is worth keeping.

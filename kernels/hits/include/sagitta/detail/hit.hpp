@@ -19,6 +19,12 @@ KOKKOS_FORCEINLINE_FUNCTION Azimuth azimuth_of(Vec2 point) {
   return to_azimuth(atan2(point.y, point.x));
 }
 
+/// With one branch, for tests that a CPU cannot predict. GCC would turn `&` into several.
+template <class... Bools>
+KOKKOS_FORCEINLINE_FUNCTION bool all_of(Bools... tests) {
+  return (static_cast<int>(tests) + ...) == sizeof...(tests);
+}
+
 struct alignas(16) Hit {
   Azimuth phi;
   Real v;
@@ -56,10 +62,7 @@ struct Window {
   KOKKOS_FORCEINLINE_FUNCTION static Window none() { return {0, 0, 1, 0}; }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool contains(const Hit& hit) const {
-    const bool in_phi = hit.phi - first_phi <= phi_width;
-    const bool above = hit.v >= min_v;
-    const bool below = hit.v <= max_v;
-    return in_phi & above & below;  // one branch, and not three
+    return all_of(hit.phi - first_phi <= phi_width, hit.v >= min_v, hit.v <= max_v);
   }
 };
 

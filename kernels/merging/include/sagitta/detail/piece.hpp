@@ -4,6 +4,7 @@
 
 #include <sagitta/detail/cell_rules.hpp>
 #include <sagitta/detail/fitter.hpp>
+#include <sagitta/detail/lanes.hpp>
 
 namespace sagitta::detail {
 
@@ -62,14 +63,30 @@ class OuterPiece {
 
   /// Whether the last, middle and first hits of an inner piece lie on this track.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool joins(Piece inner, Real max_chi2) const {
-    Fitter joined = fitter_;
-    Real chi2 = 0;
-    for (int k = 2; k >= 0 && chi2 <= max_chi2; --k)
-      chi2 += joined.extend_to(by_index_[inner.hits[k * (inner.count - 1) / 2]]);
-    return chi2 <= max_chi2;
+    return fits(inner, max_chi2, [](Fitter& fitter, const Hit& hit) SAGITTA_INLINE_LAMBDA {
+      return fitter.extend_to(hit);
+    });
+  }
+
+  /// A rough `joins`, whose cost does not grow with the layers in between.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool may_join(Piece inner, Real max_chi2) const {
+    return fits(inner, max_chi2, [](Fitter& fitter, const Hit& hit) SAGITTA_INLINE_LAMBDA {
+      return fitter.leap_to(hit);
+    });
   }
 
  private:
+  template <class Extend>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool fits(Piece inner, Real max_chi2,
+                                                      Extend extend) const {
+    Fitter joined = fitter_;
+    Real chi2 = 0;
+    SAGITTA_KEEP_ROLLED
+    for (int k = 2; k >= 0 && chi2 <= max_chi2; --k)
+      chi2 += extend(joined, by_index_[inner.hits[k * (inner.count - 1) / 2]]);
+    return chi2 <= max_chi2;
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Real dip_reach() const {
     return 0.2F + 0.2F * abs(dip_of(first_));
   }
