@@ -134,11 +134,17 @@ void time_events(benchmark::State& state, const Event& event, std::string_view b
 }
 
 [[maybe_unused]] const bool registered = [] {
-  const Input inputs[] = {{"trackml", "trackml", 10'000},     {"trackml-100", "trackml", 100},
-                          {"trackml-1k", "trackml", 1000},    {"trackml-10k", "trackml", 10'000},
-                          {"trackml-30k", "trackml", 30'000}, {"trackml-60k", "trackml", 60'000},
-                          {"trackml-85k", "trackml", 85'000}, {"tpc", "tpc", 15'000},
-                          {"tpc-1500", "tpc", 1500},          {"tpc-60k", "tpc", 60'000}};
+  const Input inputs[] = {{"trackml", "trackml", 10'000},
+                          {"trackml-100", "trackml", 100},
+                          {"trackml-1k", "trackml", 1000},
+                          {"trackml-10k", "trackml", 10'000},
+                          {"trackml-30k", "trackml", 30'000},
+                          {"trackml-60k", "trackml", 60'000},
+                          {"trackml-100k", "trackml", 100'000},
+                          {"tpc", "tpc", 15'000},
+                          {"tpc-1500", "tpc", 1500},
+                          {"tpc-60k", "tpc", 60'000},
+                          {"tpc-20", "tpc", 20}};
   for (const Input& input : inputs) {
     EnabledSpaces::for_each([&input](auto space) {
       using Space = typename decltype(space)::type;

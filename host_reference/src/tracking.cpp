@@ -116,7 +116,10 @@ FoundTracks reconstruct(const HitColumns& hits, const Detector& detector) {
   const Geometry geometry = image.geometry(image.on_host());
   const std::vector<Hit> all = hits_of(hits, geometry);
   FoundTracks found{.labels = std::vector<int>(all.size()), .hits = {}, .fits = {}};
-  for (const Pass& pass : detector.passes) run_pass(all, geometry, pass, found.labels, found.hits);
+  for (const Pass& pass : detector.passes) {
+    if (std::ssize(all) >= pass.min_event_hits)
+      run_pass(all, geometry, pass, found.labels, found.hits);
+  }
   sort_by_lowest_hit(found.hits);
   if (detector.max_merge_chi2 > 0) merge(all, geometry, detector.max_merge_chi2, found.hits);
   sort_by_lowest_hit(found.hits);

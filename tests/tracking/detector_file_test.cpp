@@ -63,6 +63,15 @@ TEST(DetectorFile, AFixedPassRunsLastAndOutlivesTuning) {
               StartsWith("d.toml:16: pass.pairs has 'odd'"));
 }
 
+TEST(DetectorFile, APassForCrowdedEventsRunsFirst) {
+  const std::string text =
+      small + "\n[[pass]]\nfixed = true\npairs = ['3:4 3:5 3:6']\nmin_event_hits = 900\n";
+  const std::vector<Pass> passes = io::parse_detector_file(text, "d.toml").detector.passes;
+  ASSERT_EQ(passes.size(), 2U);
+  EXPECT_EQ(passes[0].min_event_hits, 900);
+  EXPECT_EQ(passes[1].min_event_hits, 0);
+}
+
 TEST(DetectorFile, NamesTheLineAndKeyOfEachFault) {
   const std::array<const char*, 3> cases[] = {
       {"bz = 1.5", "bz = 1,5", "d.toml:2: this is not TOML"},

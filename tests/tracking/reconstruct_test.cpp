@@ -28,6 +28,7 @@ Detector with_random_cuts(Detector detector, std::uint64_t seed) {
   std::shuffle(detector.passes.begin(), detector.passes.end(), random);
   detector.passes.resize(3);
   for (Pass& pass : detector.passes) {
+    pass.min_event_hits = 0;
     pass.cuts = {.seeding = one_of(Seeding::cells, Seeding::cells, Seeding::neighbours),
                  .min_pt = one_of(0.1F, 0.3F, 1.0F),
                  .max_z0 = one_of(30.0F, 300.0F),
@@ -53,6 +54,50 @@ TYPED_TEST(Reconstruct, EqualsTheReference) {
                   reference::reconstruct(columns_of(hits), detector));
     }
   }
+}
+
+TYPED_TEST(Reconstruct, EqualsTheReferenceWhereHitsHaveHundredsOfCells) {
+  Detector detector = four_barrels();
+  for (Layer& layer : detector.layers) layer.material = 0.01F;
+  detector.beam.sigma_z = 30;
+  detector.passes[0].cuts = {
+      .min_pt = 0.13F, .max_z0 = 40, .min_seed_score = -9, .seeds_per_hit = 3};
+  for (const double eta : {0.0, 1.5}) {
+    const io::HitTable hits =
+        io::simulate(detector, {.particles = 2500, .min_eta = eta - 0.02, .max_eta = eta + 0.02})
+            .hits;
+    const reference::FoundTracks found = found_by(this->exec, this->work, hits, detector);
+    expect_same(found, reference::reconstruct(columns_of(hits), detector));
+    EXPECT_GT(found.hits.size(), 200U);
+  }
+}
+
+TYPED_TEST(Reconstruct, OnlyLargeEventsGetThePassesForCrowds) {
+  const io::HitTable hits = dense_slice(3).hits;
+  const auto found_from = [&](int min_event_hits) {
+    Detector detector = trackml().detector;
+    for (Pass& pass : detector.passes) {
+      if (pass.min_event_hits > 0) pass.min_event_hits = min_event_hits;
+    }
+    reference::FoundTracks found = found_by(this->exec, this->work, hits, detector);
+    expect_same(found, reference::reconstruct(columns_of(hits), detector));
+    return found.labels;
+  };
+  const auto count = static_cast<int>(hits.x.size());
+  EXPECT_EQ(found_from(count + 1), found_from(10 * count));
+  EXPECT_NE(found_from(count), found_from(count + 1));
+}
+
+TYPED_TEST(Reconstruct, FindsMostParticlesOfACrowdedBarrel) {
+  // Six times the usual density. Without the passes for crowds, the efficiency is X.
+  const io::SimulatedEvent event = io::simulate(
+      trackml().detector, {.particles = 15'000, .seed = 5, .min_eta = -1, .max_eta = 1});
+  const io::Tally tally =
+      io::score(event.truth,
+                found_by(this->exec, this->work, event.hits, trackml().detector).labels)
+          .total;
+  EXPECT_GT(tally.efficiency(), 0.99);
+  EXPECT_LT(tally.fake_rate(), 0.01);
 }
 
 TYPED_TEST(Reconstruct, FindsNearlyAllSimulatedParticles) {
@@ -136,6 +181,9 @@ TYPED_TEST(Reconstruct, RefusesAnImpossibleDetector) {
   };
   detector.passes[0].cuts.min_pt = 0;
   EXPECT_THAT(error(), HasSubstr("passes[0].min_pt is 0"));
+  detector.passes[0].cuts.min_pt = 1;
+  detector.passes[0].min_event_hits = 5;
+  EXPECT_THAT(error(), HasSubstr("no passes for events of every size"));
   detector.passes.clear();
   EXPECT_THAT(error(), HasSubstr("no passes"));
 }

@@ -240,6 +240,7 @@ Pass read_pass(Section& section, const PairNames& names) {
   pass.cuts.seeding = read_seeding(section);
   pass.pairs = names.read(section, section.require("pairs"), "pairs");
   for_each_cut(pass.cuts, [&](const char* key, auto& value) { section.read(key, value); });
+  section.read("min_event_hits", pass.min_event_hits);
   section.finish([&] { validate(pass); });
   return pass;
 }
@@ -314,6 +315,8 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
         detector.passes.push_back(read_pass(pass, is_fixed ? layer_names : names));
     }
   }
+  std::ranges::stable_partition(detector.passes,
+                                [](const Pass& pass) { return pass.min_event_hits > 0; });
   file.text_without_tuned_passes = without_tuned_passes(text, table);
   return file;
 }

@@ -81,7 +81,7 @@ struct StoreCells : CellGraph {
 /// A counting sort of each hit's cells. No result depends on their order within a bucket.
 template <class Space>
 struct SortCells : CellGraph {
-  static constexpr int lanes = 8;
+  static constexpr int lanes = 16;
   using Group = LaneGroup<lanes>;
 
   KOKKOS_FUNCTION void operator()(int place) const {
@@ -106,10 +106,12 @@ struct SortCells : CellGraph {
       count_one(cell);
     }
     Group::sync();
-    for (int k = 0, start = begin; k < buckets.count && Group::lane() == 0; ++k) {
-      const int size = buckets.ends[k];
-      buckets.ends[k] = start;
-      start += size;
+    for (int k = Group::lane(), start = begin; k < buckets.count + Group::lane();
+         k += Group::width()) {
+      const int size = k < buckets.count ? buckets.ends[k] : 0;
+      const int before = Group::sum_before(size);
+      if (k < buckets.count) buckets.ends[k] = start + before;
+      start += Group::sum(size);
     }
     Group::sync();
     for (int cell = begin + Group::lane(); cell < end; cell += Group::width())
@@ -131,15 +133,14 @@ struct LinkCells : CellGraph {
     int best = none;
     Rank best_rank = 0;
     Real best_score = no_link;
-    const std::uint64_t others = cells_end[inner[cell]] - cells_begin(inner[cell]);
-    const bool given_up =
-        others * (1 + tests_per_full_link) > link_meter.allowance && link_meter.is_spent();
-    if (others > 0 && !is_nan(summary[cell].slope.value) && !given_up) {
+    if (cells_begin(inner[cell]) < cells_end[inner[cell]] && !is_nan(summary[cell].slope.value)) {
       const Hit middle = grid.sorted[inner[cell]];
       const Hit last = grid.sorted[outer[cell]];
       const CellRules::Outer own = rules.outer_cell(middle, last, summary[cell].slope);
       auto [other, end] = cells_near(inner[cell], own);
       std::uint64_t tests = end - other;
+      if (tests * (1 + tests_per_full_link) > link_meter.allowance && link_meter.is_spent())
+        end = other;
       for (;; ++other) {
         // A loop of its own, so that GPU threads come to the costly test together.
         while (other < end && !own.may_link(summary[other])) ++other;

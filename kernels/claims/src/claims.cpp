@@ -1,6 +1,7 @@
 // A claimant that is the best bidder for all of its free hits can lose none of them before its
 // turn, so all such claimants are accepted at once. Nearly all are settled in a few rounds.
 
+#include <bit>
 #include <sagitta/atomic.hpp>
 #include <sagitta/detail/claims.hpp>
 #include <sagitta/detail/lane_group.hpp>
@@ -134,7 +135,9 @@ void settle_claims(const Space& exec, Workspace<Space>& work, const Claimants& c
   int* bidders = scratch.template take<int>(2 * claimants.count.bound);
   int* bidder_count = scratch.template take<int>(1);
   const Auction<Space> auction{claimants, owners};
-  constexpr int wide_rounds = 3;
+  // Each round about halves the bidders, and one team must be enough for those that are left.
+  const int wide_rounds =
+      3 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(owners.hit_count) >> 19));
   for (int round = 1; round <= wide_rounds; ++round) {
     const bool last = round == wide_rounds;
     for_each_index<256, lanes_per_claimant>(

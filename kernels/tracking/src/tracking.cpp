@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sagitta/detail/automaton.hpp>
 #include <sagitta/detail/claims.hpp>
 #include <sagitta/detail/fit_lists.hpp>
@@ -7,6 +8,7 @@
 #include <sagitta/detail/triplet_pass.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/tracking.hpp>
+#include <utility>
 
 #include "track_lists.hpp"
 
@@ -36,11 +38,10 @@ struct Room {
 
 struct StartEvent {
   HitOwners owners;
-  std::int64_t hit_count;
   Report* report;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    if (i == hit_count) {
+    if (i == owners.hit_count) {
       *report = {};
     } else {
       owners.labels[i] = 0;
@@ -99,15 +100,17 @@ class Attempt {
   Report run(const Hits<Space>& hits, const Detector& detector, Tracks<Space>& tracks) {
     const std::vector<Pass>& passes = detector.passes;
     const std::int64_t hit_count = hits.x.size();
-    const HitOwners owners{tracks.labels.data(), scratch_.template take<Rank>(hit_count)};
-    for_each_index("sagitta::tracking::start", exec_, hit_count + 1,
-                   StartEvent{owners, hit_count, report_});
+    const HitOwners owners{tracks.labels.data(), scratch_.template take<Rank>(hit_count),
+                           hit_count};
+    for_each_index("sagitta::tracking::start", exec_, hit_count + 1, StartEvent{owners, report_});
     UnusedHits<Space> unused(exec_, work_, scratch_, hits, geometry_, &report_->fault);
+    bool is_first = true;
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+      if (hit_count < passes[pass].min_event_hits) continue;
       Scratch frame(exec_, work_);
       const Seeds seeds{frame.template take<Seed>(hit_count * passes[pass].cuts.seeds_per_hit),
                         frame.template take<int>(1)};
-      if (pass > 0) unused.remove_labelled(owners.labels);
+      if (!std::exchange(is_first, false)) unused.remove_labelled(owners.labels);
       find_seeds({unused.grid(), geometry_, image_.pairs(tables_, pass), passes[pass].cuts,
                   room_.cells, &report_->cells},
                  passes[pass], seeds);
@@ -181,8 +184,9 @@ void find_and_fit(const Space& exec, Workspace<Space>& work, const Hits<Space>& 
     throw Error("the event is too crowded: it has " + std::to_string(hit_count) +
                 " hits, and the detector's max_hits is " + std::to_string(detector.max_hits));
   }
-  if (detector.passes.empty())
-    throw Error("the detector has no passes; `sagitta tune` derives them");
+  const auto always_runs = [](const Pass& pass) { return pass.min_event_hits == 0; };
+  if (std::none_of(detector.passes.begin(), detector.passes.end(), always_runs))
+    throw Error("the detector has no passes for events of every size; `sagitta tune` derives them");
   resize(tracks, hit_count, hit_count / fewest_track_hits, hit_count);
   Room room{first_cell_capacity(hit_count), min<std::int64_t>(hit_count, 40'000)};
   for (;;) {

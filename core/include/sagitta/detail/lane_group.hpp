@@ -41,6 +41,19 @@ struct LaneGroup {
     return reduce(value, [](T a, T b) { return max(a, b); });
   }
 
+  /// The sum over the lanes before this one.
+  static KOKKOS_FORCEINLINE_FUNCTION int sum_before(int value) {
+    int through = value;
+#if defined(__CUDA_ARCH__)
+#pragma unroll
+    for (int step = 1; step < Width; step *= 2) {
+      const int earlier = __shfl_up_sync(mask(), through, step, Width);
+      if (lane() >= step) through += earlier;
+    }
+#endif
+    return through - value;
+  }
+
  private:
   static KOKKOS_FORCEINLINE_FUNCTION std::uint32_t mask() {
     return lanes::everyone >> (32 - Width) << (lanes::index() & -Width);

@@ -99,6 +99,7 @@ struct PassCuts {
 struct Pass {
   std::vector<LayerPair> pairs;
   PassCuts cuts;
+  int min_event_hits = 0;  ///< Smaller events skip the pass.
 };
 
 struct Detector {

@@ -100,6 +100,7 @@ void validate(const BeamSpot& beam) {
 
 void validate(const Pass& pass) {
   require_linked_pairs(pass.pairs);
+  require_within("min_event_hits", pass.min_event_hits, 0, 5e7);
   const PassCuts& cuts = pass.cuts;
   require_within("min_pt", cuts.min_pt, 1e-3, 1e4);
   require_within("max_z0", cuts.max_z0, 0, max_length);

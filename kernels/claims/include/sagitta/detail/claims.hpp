@@ -9,6 +9,7 @@ namespace sagitta::detail {
 struct HitOwners {
   int* labels;  ///< 1 + the lowest hit of its track, or 0.
   Rank* bids;
+  std::int64_t hit_count;
 };
 
 /// Queues the sharing out of hits, with the outcome of taking claimants one at a time by falling
