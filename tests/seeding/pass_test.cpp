@@ -29,7 +29,7 @@ pairs = ["8:2 8:4 8:6 8:8", "8:2 9:2", "8:2 7:14", "8:4 9:2 9:4 9:6 9:8", "8:4 7
 
 TYPED_TEST(TripletPass, FindsTracksAsWellAsCellsDoAndEqualsTheReference) {
   const Detector detector = seeded_by("triplets");
-  ASSERT_EQ(detector.passes.at(1).cuts.seeding, Seeding::triplets);
+  ASSERT_EQ(detector.passes.end()[-2].cuts.seeding, Seeding::triplets);
   const io::SimulatedEvent event = io::simulate(detector, {.particles = 300});
   const DeviceHits hits(this->exec, event.hits);
   const auto labels_by = [&](const Detector& chosen) {
