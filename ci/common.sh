@@ -88,8 +88,8 @@ check_kokkos() {
 configure() {
   local kind=$1 folder=$2 parts=$3 tests=OFF benchmarks=OFF status=0
   shift 3
-  local packages=(g++ cmake ninja-build libcli11-dev libcsv-dev libdeflate-dev libfast-float-dev
-    libfmt-dev libtomlplusplus-dev zlib1g-dev)
+  local packages=(g++ cmake ninja-build libcli11-dev libcsv-dev libfast-float-dev libfmt-dev
+    libtomlplusplus-dev zlib1g-dev)
   if [[ $kind == host && -z ${Kokkos_ROOT:-} ]]; then packages+=(libtrilinos-kokkos-dev); fi
   if [[ $parts == tests || $parts == all ]]; then tests=ON packages+=(libgtest-dev libgmock-dev); fi
   if [[ $parts == benchmarks || $parts == all ]]; then benchmarks=ON packages+=(libbenchmark-dev); fi

@@ -7,7 +7,7 @@ install(TARGETS sagitta sagitta_base EXPORT SagittaTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT SagittaTargets NAMESPACE sagitta:: DESTINATION ${package_folder})
 
-# An export of its own, so that only those who ask for it need zlib, libdeflate and libcsv.
+# An export of its own, so that only those who ask for it need zlib and libcsv.
 if(TARGET sagitta_io)
   list(APPEND header_folders ${PROJECT_SOURCE_DIR}/app/io/include/sagitta)
   set_target_properties(sagitta_io PROPERTIES EXPORT_NAME io)

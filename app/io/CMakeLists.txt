@@ -6,8 +6,6 @@ find_package(ZLIB REQUIRED)
 find_path(SAGITTA_TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(SAGITTA_CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(SAGITTA_CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
-find_path(SAGITTA_DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
-find_library(SAGITTA_DEFLATE_LIBRARY NAMES libdeflate.a deflate REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 sagitta_add_library(sagitta_io ${sources})
@@ -15,12 +13,11 @@ add_library(sagitta::io ALIAS sagitta_io)
 target_include_directories(sagitta_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(sagitta_io PRIVATE src)
 target_include_directories(sagitta_io SYSTEM PRIVATE
-  ${SAGITTA_TOML_INCLUDE_DIR} ${SAGITTA_CSV_INCLUDE_DIR} ${SAGITTA_DEFLATE_INCLUDE_DIR})
+  ${SAGITTA_TOML_INCLUDE_DIR} ${SAGITTA_CSV_INCLUDE_DIR})
 target_link_libraries(sagitta_io
   PUBLIC sagitta_base
   PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float> $<BUILD_INTERFACE:fmt::fmt-header-only>
-    ZLIB::ZLIB $<BUILD_INTERFACE:${SAGITTA_CSV_LIBRARY}> $<INSTALL_INTERFACE:csv>
-    $<BUILD_INTERFACE:${SAGITTA_DEFLATE_LIBRARY}> $<INSTALL_INTERFACE:deflate>)
+    ZLIB::ZLIB $<BUILD_INTERFACE:${SAGITTA_CSV_LIBRARY}> $<INSTALL_INTERFACE:csv>)
 
 # A seed gives the same event whatever the target processor: no product may fuse into a sum, which
 # GCC's vectoriser does even when contraction is off.

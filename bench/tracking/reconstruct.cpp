@@ -154,7 +154,7 @@ void time_events(benchmark::State& state, const Event& event, std::string_view b
       };
 
       add_job("reconstruct", time_reconstruct<Space>);
-      if (input.name == input.detector) add_job("fit", time_fit<Space>);
+      add_job("fit", time_fit<Space>);
       const auto add_events = [&](const std::string& job, int instances) {
         add(job, input.name, backend_name<Space>(), [=](benchmark::State& state) {
           time_events(state, event_of(input), backend_name<Space>(), instances);
@@ -162,9 +162,9 @@ void time_events(benchmark::State& state, const Event& event, std::string_view b
       };
       if (input.name == input.detector) add_events("reconstruct_events", 0);
       if (input.name == "trackml" && !runs_on_host<Space>) {
-        for (const int n : {1, 2, 3, 6, 8}) add_events("instances_" + std::to_string(n), n);
+        for (const int n : {1, 2, 4, 6, 12}) add_events("instances_" + std::to_string(n), n);
       }
-      if (input.name == "tpc") add_job("chains", time_chains<Space>);
+      if (input.detector == "tpc") add_job("chains", time_chains<Space>);
     });
   }
   return true;

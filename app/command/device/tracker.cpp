@@ -10,7 +10,7 @@
 namespace sagitta::command {
 namespace {
 
-constexpr int gpu_instances = 4;
+constexpr int gpu_instances = 8;
 constexpr int most_gpu_feeders = 32;
 
 /// Leaves room for larger events, since CUDA waits for all instances when memory is freed.

@@ -7,8 +7,6 @@
 #include <sagitta/io/text_file.hpp>
 #include <type_traits>
 
-#include "short_decimal.hpp"
-
 namespace sagitta::io {
 namespace {
 
@@ -22,21 +20,6 @@ bool parse_real(std::string_view text, Real& value) {
   const char* const end = text.data() + text.size();
   const auto result = fast_float::from_chars(text.data(), end, value);
   return result.ec != std::errc::invalid_argument && result.ptr == end;
-}
-
-/// The usual integer: digits alone, and too few to overflow, so that none needs a branch.
-template <class Integer>
-bool parse_few_digits(std::string_view text, Integer& value) {
-  if (text.empty() || text.size() > std::numeric_limits<Integer>::digits10) return false;
-  std::uint64_t sum = 0;
-  bool has_other = false;
-  for (const char c : text) {
-    const unsigned digit = static_cast<unsigned char>(c) - unsigned{'0'};
-    has_other |= digit > 9;
-    sum = 10 * sum + digit;
-  }
-  value = static_cast<Integer>(sum);
-  return !has_other;
 }
 
 template <class Integer>
@@ -53,10 +36,9 @@ bool parse_integer(std::string_view text, Integer& value) {
 template <class T>
 bool detail::parse_into(std::string_view text, T& value) {
   if constexpr (std::is_floating_point_v<T>) {
-    return parse_short_decimal(text, value) ||
-           (parse_real(without_plus(text), value) && std::isfinite(value));
+    return parse_real(without_plus(text), value) && std::isfinite(value);
   } else {
-    return parse_few_digits(text, value) || parse_integer(without_plus(text), value);
+    return parse_integer(without_plus(text), value);
   }
 }
 

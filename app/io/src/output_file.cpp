@@ -1,12 +1,36 @@
 #include <sys/stat.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
+#include <new>
 #include <sagitta/io/output_file.hpp>
 #include <sagitta/io/text_file.hpp>
 
-#include "gzip.hpp"
 #include "sink.hpp"
 
 namespace sagitta::io {
+namespace {
+
+/// A file of several members reads as their texts in a row.
+std::string gzip_member(std::string_view text) {
+  constexpr int with_gzip_header = 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + with_gzip_header, MAX_MEM_LEVEL,
+                   Z_DEFAULT_STRATEGY) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> guard(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, text.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(text.data());
+  stream.avail_in = text.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);  // cannot fail within the bound
+  packed.resize(stream.total_out);
+  return packed;
+}
+
+}  // namespace
 
 OutputFile::OutputFile(std::unique_ptr<Sink> sink, bool compressed)
     : sink_(std::move(sink)), compressed_(compressed), buffer_(new char[buffer_bytes]) {}

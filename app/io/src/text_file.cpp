@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <memory>
 #include <sagitta/io/text_file.hpp>
 
-#include "gzip.hpp"
 #include "large_arrays.hpp"
 
 namespace sagitta::io {
@@ -34,22 +32,6 @@ void check_stream(gzFile file, const std::string& path, std::string_view text) {
   throw FileError(
       path, line_at_end(text),
       status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
-}
-
-/// The text of a sound gzip file of that size. Nothing for any other file, or if memory is short.
-std::optional<std::string> read_packed(const std::string& path, std::size_t size,
-                                       std::size_t max_bytes) try {
-  std::ifstream file(path, std::ios::binary);
-  if (file.get() != 0x1F || file.get() != 0x8B) return std::nullopt;
-  std::string packed;
-  reserve_large(packed, size);
-  packed.resize(size);
-  if (!file.seekg(0).read(packed.data(), std::ssize(packed))) return std::nullopt;
-  std::optional<std::string> text = gunzip_at_once(packed, max_bytes);
-  if (!text || text->find('\0') != std::string::npos) return std::nullopt;
-  return std::move(*text);
-} catch (const std::bad_alloc&) {
-  return std::nullopt;
 }
 
 /// Takes any file or pipe, and tells where it goes wrong.
@@ -98,8 +80,7 @@ std::string read_text(const std::string& path, std::size_t max_bytes) {
   const bool is_regular = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
   const std::size_t size = is_regular ? status.st_size : 0;
   if (size > max_bytes) refuse_size(path, max_bytes);
-  auto unpacked = size > 0 ? read_packed(path, size, max_bytes) : std::nullopt;
-  std::string text = unpacked ? std::move(*unpacked) : read_in_pieces(path, size, max_bytes);
+  std::string text = read_in_pieces(path, size, max_bytes);
 
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());

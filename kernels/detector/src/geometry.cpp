@@ -109,24 +109,26 @@ Geometry GeometryImage::geometry(const std::byte* block) const {
   const auto layer_count = static_cast<int>(detector_.layers.size());
   const auto* walls = table_at<Wall>(block, walls_at_);
   const auto [lowest_bz, highest_bz] = std::minmax_element(table.bz.begin(), table.bz.end());
-  return {
-      .layers = table_at<Surface>(block, layers_at_),
-      .layer_count = layer_count,
-      .most_hits = most_hits_,
-      .most_layers = layer_count + seed_hits,
-      .cylinders = {walls, cylinder_count_},
-      .discs = {walls + cylinder_count_, layer_count - cylinder_count_},
-      .field = {.nodes = table_at<Float2>(block, field_at_),
-                .r_points = table.r_points,
-                .z_points = table.z_points,
-                .centre = {table.centre_x, table.centre_y},
-                .min_z = table.min_z + table.centre_z,
-                .r_scale = static_cast<float>(table.r_points - 1) / table.max_r,
-                .z_scale = static_cast<float>(table.z_points - 1) / (table.max_z - table.min_z)},
-      .strongest_bz = max(-*lowest_bz, *highest_bz),
-      .beam_variance_xy = square(detector_.beam.sigma_xy),
-      .beam_variance_z = square(detector_.beam.sigma_z),
-      .energy_loss = detector_.energy_loss};
+  const bool is_uniform = *lowest_bz == *highest_bz && std::count(table.br.begin(), table.br.end(),
+                                                                  0.0F) == std::ssize(table.br);
+  return {.layers = table_at<Surface>(block, layers_at_),
+          .layer_count = layer_count,
+          .most_hits = most_hits_,
+          .most_layers = layer_count + seed_hits,
+          .cylinders = {walls, cylinder_count_},
+          .discs = {walls + cylinder_count_, layer_count - cylinder_count_},
+          .field = {.nodes = table_at<Float2>(block, field_at_),
+                    .r_points = table.r_points,
+                    .z_points = table.z_points,
+                    .centre = {table.centre_x, table.centre_y},
+                    .min_z = table.min_z + table.centre_z,
+                    .r_scale = static_cast<float>(table.r_points - 1) / table.max_r,
+                    .z_scale = static_cast<float>(table.z_points - 1) / (table.max_z - table.min_z),
+                    .uniform_bz = is_uniform ? *lowest_bz : 0},
+          .strongest_bz = max(-*lowest_bz, *highest_bz),
+          .beam_variance_xy = square(detector_.beam.sigma_xy),
+          .beam_variance_z = square(detector_.beam.sigma_z),
+          .energy_loss = detector_.energy_loss};
 }
 
 PairTable GeometryImage::pairs(const std::byte* block, std::size_t pass) const {

@@ -76,6 +76,7 @@ struct Field {
   Real min_z;
   Real r_scale;
   Real z_scale;
+  Real uniform_bz;  ///< 0 unless the field is the same everywhere, and along z.
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION FieldVector at(Vec2 point, Real z) const {
     const Vec2 offset = point - centre;

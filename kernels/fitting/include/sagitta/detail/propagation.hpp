@@ -68,6 +68,10 @@ struct Rates {
 /// The rates a short `path` ahead, where slope and q/pT have drifted at the `earlier` rates.
 KOKKOS_FORCEINLINE_FUNCTION Rates rates_ahead(const Trajectory& track, const Field& field,
                                               Real path, const Rates& earlier) {
+  if (field.uniform_bz != 0) {
+    const Real bending = momentum_per_field_and_radius * -field.uniform_bz;
+    return {bending, bending * track.q_over_pt, 0, 0, 0, 0};
+  }
   const Real turn = earlier.curvature * path;
   const Real cosine = 1 - 0.5F * square(turn);
   const Real sine = turn - (1.0F / 6) * turn * square(turn);
