@@ -1,5 +1,6 @@
 #include <sagitta/atomic.hpp>
 #include <sagitta/chains.hpp>
+#include <sagitta/detail/empty_on_error.hpp>
 #include <sagitta/detail/fused_scan.hpp>
 #include <sagitta/detail/neighbours.hpp>
 #include <sagitta/error.hpp>
@@ -141,7 +142,7 @@ template <class Space>
 void find_chains(const Space& exec, Workspace<Space>& work,
                  const std::type_identity_t<Hits<Space>>& hits, const Detector& detector,
                  const ChainOptions& options, Chains<Space>& chains) {
-  try {
+  detail::fill_or_leave_empty(exec, chains, [&] {
     const int count = detail::checked_size(hits);
     Detector rows = detector;
     rows.passes = {pass_of(options, detector)};
@@ -157,11 +158,7 @@ void find_chains(const Space& exec, Workspace<Space>& work,
         return detail::resize(chains, report.chains_and_hits >> 32,
                               report.chains_and_hits & 0xFFFFFFFF);
     }
-  } catch (const Error&) {
-    detail::wait_for(exec, "sagitta::chains::abandon");
-    chains = {};
-    throw;
-  }
+  });
 }
 
 #define SAGITTA_INSTANTIATE(Space)                                                                \

@@ -1,5 +1,6 @@
 #include <limits>
 #include <sagitta/detail/checks.hpp>
+#include <sagitta/detail/empty_on_error.hpp>
 #include <sagitta/detail/fit_lists.hpp>
 #include <sagitta/detail/hit_check.hpp>
 #include <sagitta/error.hpp>
@@ -110,12 +111,8 @@ void fit_tracks(const Space& exec, Workspace<Space>& work,
                 const std::type_identity_t<Hits<Space>>& hits,
                 const std::type_identity_t<TrackHits<Space>>& tracks, const Detector& detector,
                 Buffer<TrackFit, Space>& fits) {
-  try {
-    detail::check_and_fit(exec, work, hits, tracks, detector, fits);
-  } catch (const Error&) {
-    fits.resize("sagitta::fitting::fits", 0);
-    throw;
-  }
+  detail::fill_or_leave_empty(
+      exec, fits, [&] { detail::check_and_fit(exec, work, hits, tracks, detector, fits); });
 }
 
 #define SAGITTA_INSTANTIATE(Space)                                              \

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <sagitta/detail/automaton.hpp>
 #include <sagitta/detail/claims.hpp>
+#include <sagitta/detail/empty_on_error.hpp>
 #include <sagitta/detail/fit_lists.hpp>
 #include <sagitta/detail/follower.hpp>
 #include <sagitta/detail/following.hpp>
@@ -211,13 +212,8 @@ template <class Space>
 void reconstruct(const Space& exec, Workspace<Space>& work,
                  const std::type_identity_t<Hits<Space>>& hits, const Detector& detector,
                  Tracks<Space>& tracks) {
-  try {
-    detail::find_and_fit(exec, work, hits, detector, tracks);
-  } catch (const Error&) {
-    detail::wait_for(exec, "sagitta::tracking::abandon");
-    tracks = {};
-    throw;
-  }
+  detail::fill_or_leave_empty(exec, tracks,
+                              [&] { detail::find_and_fit(exec, work, hits, detector, tracks); });
 }
 
 #define SAGITTA_INSTANTIATE(Space)                                                                \

@@ -5,8 +5,9 @@
 namespace sagitta::detail {
 
 /// `Width` neighbouring lanes that share one task on a GPU, and one thread on the host. Groups may
-/// branch apart, but all lanes of a group must reach a collective together.
-template <int Width>
+/// branch apart, but all lanes of a group must reach a collective together. Where all groups of
+/// a warp do, `InStep` makes it faster.
+template <int Width, bool InStep = false>
 struct LaneGroup {
   static KOKKOS_FORCEINLINE_FUNCTION constexpr int width() {
     return SAGITTA_DEVICE_OR_HOST(Width, 1);
@@ -56,7 +57,7 @@ struct LaneGroup {
 
  private:
   static KOKKOS_FORCEINLINE_FUNCTION std::uint32_t mask() {
-    return lanes::everyone >> (32 - Width) << (lanes::index() & -Width);
+    return InStep ? lanes::everyone : lanes::everyone >> (32 - Width) << (lanes::index() & -Width);
   }
 };
 

@@ -11,39 +11,21 @@ namespace sagitta::detail {
 /// Keeps the tasks of a team in step, `Lanes` lanes to each. On the host a task is alone. Every
 /// thread of the team must make the same calls, whether its task has ended or not.
 template <int Lanes>
-struct Lockstep {
-  using Group = LaneGroup<Lanes>;
-
+struct Lockstep : LaneGroup<Lanes, true> {
   static KOKKOS_FORCEINLINE_FUNCTION bool any_in_team(bool vote) {
     return SAGITTA_DEVICE_OR_HOST(__syncthreads_or(vote ? 1 : 0) != 0, vote);
   }
 
   static KOKKOS_FORCEINLINE_FUNCTION void meet_team() { static_cast<void>(any_in_team(true)); }
 
-  // These concern one warp only.
+  // These two concern one warp only.
   static KOKKOS_FORCEINLINE_FUNCTION void meet() { lanes::sync(); }
   static KOKKOS_FORCEINLINE_FUNCTION bool any(bool vote) {
     meet();
     return lanes::any(vote);
   }
 
-  // These concern the lanes of one task.
-  static KOKKOS_FORCEINLINE_FUNCTION bool leads() { return Group::lane() == 0; }
-
-  template <class T>
-  static KOKKOS_FORCEINLINE_FUNCTION T sum(T value) {
-    SAGITTA_UNROLL
-    for (int mask = 1; mask < Group::width(); mask *= 2) value += lanes::shuffle_xor(value, mask);
-    return value;
-  }
-
-  template <class T>
-  static KOKKOS_FORCEINLINE_FUNCTION T greatest(T value) {
-    SAGITTA_UNROLL
-    for (int mask = 1; mask < Group::width(); mask *= 2)
-      value = max(value, lanes::shuffle_xor(value, mask));
-    return value;
-  }
+  static KOKKOS_FORCEINLINE_FUNCTION bool leads() { return Lockstep::lane() == 0; }
 };
 
 inline constexpr int no_task = -1;
