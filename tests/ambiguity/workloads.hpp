@@ -51,6 +51,14 @@ inline std::vector<int> random_order(int count, std::uint64_t seed) {
   return order;
 }
 
+inline io::CandidateList shuffled(const io::CandidateList& list, std::uint64_t seed) {
+  io::CandidateList result;
+  for (const int c : random_order(static_cast<int>(list.quality.size()), seed)) {
+    append(result, list, c);
+  }
+  return result;
+}
+
 /// Uniform lengths and ids, which may repeat inside a candidate, and distinct p-values.
 inline io::CandidateList random_candidates(const CandidateShape& shape, std::uint64_t seed = 42) {
   const std::vector<int> order = random_order(shape.count, seed + 2);
