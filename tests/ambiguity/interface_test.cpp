@@ -74,6 +74,18 @@ TYPED_TEST(AmbiguityCall, AllocatesNothingOnceWarmAndFencesOnlyItsInstance) {
   }
 }
 
+TYPED_TEST(AmbiguityCall, AGpuLeavesOnlyALongChainToTheHostAndKeepsTheRoomForIt) {
+  const auto room_for = [this](const CandidateList& list) {
+    const auto candidates = candidates_on(this->exec, list);
+    auto survivors = resolve_ambiguities(this->exec, this->work, candidates);
+    EXPECT_TRUE(stays_local(
+        watch([&] { resolve_ambiguities(this->exec, this->work, candidates, {}, survivors); })));
+    return survivors.host_room.size();
+  };
+  EXPECT_EQ(room_for(workloads::chain(30'000)) > 0, !runs_on_host<TypeParam>);
+  EXPECT_EQ(room_for(random_candidates(workloads::standard.shape)), 0);
+}
+
 template <class Space>
 Space own_instance() {
 #ifdef KOKKOS_ENABLE_CUDA

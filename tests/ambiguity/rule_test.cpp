@@ -205,6 +205,21 @@ TYPED_TEST(AmbiguityRule, EqualsTheReferenceOnManyLongCandidatesAmongShortOnes) 
   checked(*this, workloads::with_sparse_ids(list), {.max_shared = 40});
 }
 
+// A GPU hands these over to the host, with direct keys and with ranked ones.
+TYPED_TEST(AmbiguityRule, EqualsTheReferenceOnChainsInAnyOrder) {
+  CandidateList list = workloads::shuffled(workloads::chain(9000), 5);
+  checked(*this, list);
+  checked(*this, workloads::with_sparse_ids(list), {.max_shared = 2, .max_iterations = 3000});
+  for (float& quality : list.quality) quality = 1 - quality;
+  checked(*this, list, {.ties = TieRule::acts});
+}
+
+// A CPU fetches memory ahead from half a million ids on.
+TYPED_TEST(AmbiguityRule, EqualsTheReferenceOnManyIds) {
+  const CandidateList list = random_candidates({60'000, 0, 19, 500'000});
+  EXPECT_EQ(checked(*this, list), kept(*this, workloads::with_sparse_ids(list)));
+}
+
 TYPED_TEST(AmbiguityRule, EqualsTheReferenceOnTheWorstCases) {
   for (const CandidateList& list :
        {workloads::chain(5000), workloads::hub(70'000), workloads::giant(5000),

@@ -9,6 +9,7 @@
 
 #include "cut.hpp"
 #include "graph.hpp"
+#include "hand_over.hpp"
 #include "link.hpp"
 #include "rank.hpp"
 #include "settle.hpp"
@@ -23,8 +24,8 @@ constexpr int ids_per_linking_thread = 2;
 
 int bits_for(int value) { return static_cast<int>(std::bit_width(static_cast<unsigned>(value))); }
 
-/// One try at a call, with direct or with ranked keys. It waits for the device once, or twice if
-/// the sweep gives up.
+/// One try at a call, with direct or with ranked keys. It waits for the device once, or more often
+/// if the sweep gives up.
 template <class Space>
 class Attempt {
  public:
@@ -46,20 +47,36 @@ class Attempt {
   }
 
   Report run(const Output& output) {
-    const Sweep<Space> sweep(exec_, graph_);
-    link(sweep.longest_for_lanes());
-    sweep.launch(exec_);
-    // The host can see whether the sweep was enough. A GPU nearly always finds that it was.
-    if (!runs_on_host<Space> || graph_.status->unsettled == 0) {
-      const Report report = compact(output);
-      if (!report.unsettled) return report;
+    if constexpr (runs_on_host<Space>) {
+      const bool alone = !runs_on_one_thread<Space> &&
+                         (exec_.concurrency() == 1 || graph_.id_count < ids_per_host_team ||
+                          are_contested(input_.ids));
+      alone ? start(CallingThread{}) : start(exec_);
+    } else {
+      // A GPU nearly always finds that the sweep was enough, so it does not wait to see.
+      start(exec_);
+      if (const Report report = compact(output); report.given_up == by_none) return report;
+      settle(exec_, graph_, rounds_worth_waiting(graph_));
+      if (const Report report = compact(output); report.given_up != by_walk) return report;
+      settle_on_host(exec_, graph_, *output.host_room);
     }
-    walk("sagitta::ambiguity::settle", exec_, graph_, batch<Space>, Settle<Space>{graph_});
     return compact(output);
   }
 
  private:
-  void link(int longest_for_lanes) {
+  /// Links the graph and sweeps it, on the instance or on the calling thread.
+  template <class Workers>
+  void start(const Workers& workers) {
+    const Sweep<Workers> sweep(workers, graph_);
+    link(workers, sweep.longest_for_lanes());
+    sweep.launch(workers);
+    if constexpr (runs_on_host<Workers>) {
+      if (graph_.status->given_up != by_none) settle(workers, graph_);
+    }
+  }
+
+  template <class Workers>
+  void link(const Workers& workers, int longest_for_lanes) {
     Scratch tables(exec_, work_);
     const std::int64_t ids = graph_.id_count;
     const IdTable table{tables.template take<std::uint64_t>(ids * shared_entries_per_id),
@@ -70,8 +87,9 @@ class Attempt {
     }
     if (by_rank_ != nullptr) rank();
     auto* const own_entries = tables.template take<std::uint32_t>(ids * own_entries_per_id);
-    walk("sagitta::ambiguity::link", exec_, graph_, ids_per_linking_thread,
-         LinkIds<Space>{input_.ids, graph_, table, own_entries, longest_for_lanes});
+    walk("sagitta::ambiguity::link", workers, graph_, ids_per_linking_thread,
+         LinkIds<Workers, Integers<Space>>{input_.ids, graph_, table, own_entries,
+                                           longest_for_lanes});
   }
 
   void prepare(const IdTable& table) {

@@ -8,6 +8,7 @@
 #include <sagitta/detail/lanes.hpp>
 #include <sagitta/launch.hpp>
 
+#include "calling_thread.hpp"
 #include "graph.hpp"
 
 namespace sagitta::detail::ambiguity {
@@ -20,17 +21,29 @@ template <class Space>
 using CrewPolicy =
     Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<team_threads<Space>, teams_per_multiprocessor>>;
 
+template <class Space>
+struct TeamOf {
+  using Type = typename CrewPolicy<Space>::member_type;
+};
+
+template <>
+struct TeamOf<CallingThread> {
+  using Type = CallingThread;
+};
+
 /// The threads that visit one candidate together: one thread's vector lanes, or a whole team.
 /// All of them must reach `sync`, `sum` and `greatest` together.
 template <class Space>
 class Crew {
  public:
-  using Team = typename CrewPolicy<Space>::member_type;
+  using Team = typename TeamOf<Space>::Type;
 
   KOKKOS_FUNCTION Crew(const Team& team, int lanes, bool whole_team)
       : team_(team), lanes_(lanes), whole_team_(whole_team) {
-    Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) { rank_ = lane; });
-    if (whole_team) rank_ += team.team_rank() * lanes;
+    if constexpr (!alone) {
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, lanes), [&](int lane) { rank_ = lane; });
+      if (whole_team) rank_ += team.team_rank() * lanes;
+    }
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int rank() const { return alone ? 0 : rank_; }
@@ -76,6 +89,12 @@ class Crew {
   int rank_ = 0;
 };
 
+/// A CPU asks for memory early once the measurements outgrow its nearer caches.
+template <class Space>
+KOKKOS_FORCEINLINE_FUNCTION bool fetches_ahead(const Graph& graph) {
+  return runs_on_host<Space> && graph.id_count > 1 << 19;
+}
+
 /// A candidate that takes part, as a visit sees it.
 struct Visited {
   int index;
@@ -97,11 +116,21 @@ struct Roster {
     return static_cast<int>(std::int64_t{graph.candidate_count} * team / teams);
   }
 
-  template <class Space>
-  [[nodiscard]] CrewPolicy<Space> policy(const Space& exec, int extra_teams = 0) const {
-    return CrewPolicy<Space>(exec, teams + extra_teams, crews, lanes);
+  template <class Space, class Kernel>
+  void launch(const char* label, const Space& exec, const Kernel& kernel, int extra_teams,
+              int scratch_bytes) const {
+    if constexpr (std::is_same_v<Space, CallingThread>) {
+      kernel(exec);
+    } else {
+      CrewPolicy<Space> policy(exec, teams + extra_teams, crews, lanes);
+      if (scratch_bytes > 0) policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
+      Kokkos::parallel_for(label, lightweight(policy), kernel);
+    }
   }
 };
+
+/// Fewer are not worth the cache lines that host threads fight over.
+inline constexpr int ids_per_host_team = 8192;
 
 /// Crews with about a thread for `ids_per_thread` of a typical candidate, in as many teams as the
 /// device runs at once beside `extra_teams`.
@@ -109,9 +138,8 @@ template <class Space>
 Roster plan_roster(const Space& exec, const Graph& graph, int ids_per_thread, int extra_teams = 0) {
   const int concurrency = exec.concurrency();
   if constexpr (runs_on_host<Space>) {
-    constexpr int ids_per_team = 8192;  // fewer are not worth the cache lines fought over
     constexpr int longest = 1024;
-    return {std::min(graph.id_count / ids_per_team + 1, concurrency), 1, 1, longest};
+    return {std::min(graph.id_count / ids_per_host_team + 1, concurrency), 1, 1, longest};
   } else {
     const std::int64_t count = std::max(graph.candidate_count, 1);
     const std::int64_t roomy_ids = std::int64_t{graph.id_count} * 5 / 4;

@@ -53,7 +53,7 @@ struct alignas(32) Candidate {
   int length;       ///< Negative if it is too short to take part.
   int alarms;       ///< Reasons to look at it again. Whoever raises this from 0 must do so.
   int next;         ///< Its successor in a work list.
-  bool settled;     ///< By the sweep.
+  bool settled;     ///< It needs no more visits.
   int destination;  ///< Its first id in the result, or `nobody`.
 };
 
@@ -102,9 +102,12 @@ KOKKOS_FORCEINLINE_FUNCTION bool stops_work(Finding finding) { return finding < 
 /// Teams of the sweep that serve the long candidates.
 inline constexpr int long_list_count = 16;
 
+/// The last stage that left candidates open.
+enum GivenUp { by_none, by_sweep, by_walk };
+
 struct Status {
   Finding finding;
-  int unsettled;  ///< Not zero if the sweep left candidates open.
+  int given_up;
   int long_lists[long_list_count];
 };
 

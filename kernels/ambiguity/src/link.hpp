@@ -28,9 +28,8 @@ struct IdTable {
   std::uint64_t* entries;
   std::uint32_t size;  ///< More than the ids that are put in.
 
-  template <class Space>
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int elect(const Integers<Space>& ids,
-                                                      int position) const {
+  template <class Space, class Ids>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int elect(const Ids& ids, int position) const {
     const std::uint64_t id = ids[position];
     const std::uint64_t entry = id << 32 | static_cast<std::uint32_t>(position);
     for (std::uint32_t slot = first_slot(draw(0, id), size);; slot = next_slot(slot, size)) {
@@ -85,7 +84,7 @@ struct Prepare {
       }
     }
     if (i == 0) {
-      graph.status->unsettled = 0;
+      graph.status->given_up = by_none;
       for (int& list : graph.status->long_lists) list = nobody;
     }
     if (i < input.offsets.size()) first = min(first, check_offset(i));
@@ -118,11 +117,11 @@ struct Prepare {
 };
 
 /// Links a candidate to its measurements, counts it among their holders and offers its first key.
-template <class Space>
+template <class Space, class Ids>
 struct LinkIds {
   static constexpr int longest_to_compare = 24;
 
-  Integers<Space> ids;
+  Ids ids;
   Graph graph;
   IdTable table;
   std::uint32_t* own_entries;
@@ -141,7 +140,8 @@ struct LinkIds {
       crew.sync();
     }
     for (int i = c.begin + crew.rank(); i < c.end; i += crew.size()) {
-      const int m = hashed ? table.elect(ids, i) : static_cast<int>(ids[i]);
+      if (fetches_ahead<Space>(graph)) fetch_ahead(i, hashed);
+      const int m = hashed ? table.elect<Space>(ids, i) : static_cast<int>(ids[i]);
       const bool repeat = is_long ? own.insert<Space>(m) : occurs_before(c.begin, i);
       graph.links[i] = Link(m, repeat);
       if (repeat) continue;
@@ -151,6 +151,17 @@ struct LinkIds {
     if (c.length() > longest_for_lanes && crew.leads()) {
       int* const list = &graph.status->long_lists[c.index % long_list_count];
       graph.candidates[c.index].next = atomic_exchange<Space>(list, c.index);
+    }
+  }
+
+  /// Asks for the memory that a later id will need.
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead(int position, bool hashed) const {
+    constexpr int distance = 24;
+    const std::uint64_t id = ids[min(position + distance, graph.id_count - 1)];
+    if (hashed) {
+      prefetch(table.entries + first_slot(draw(0, id), table.size), 0);
+    } else {
+      prefetch(graph.measurements + id, 0);
     }
   }
 

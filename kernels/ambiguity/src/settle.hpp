@@ -32,6 +32,7 @@ struct Settle {
     // An offer always wins where the candidate is alone.
     if (now.beaten ||
         (now.key != old_key && links_won(crew, c, now.key, agenda) == c.length() - now.shared)) {
+      if (crew.leads()) candidate.settled = true;
       withdraw(graph, crew, c, [&](const Holders* before) {
         alarm(agenda, [&](int k) {
           return count_of(before[k]) == 2 ? last_of(before[k] - holder(c.index)) : nobody;
@@ -83,5 +84,10 @@ struct Settle {
     }
   }
 };
+
+template <class Space>
+void settle(const Space& exec, const Graph& graph, int most_rounds = unlimited_rounds) {
+  walk("sagitta::ambiguity::settle", exec, graph, batch<Space>, Settle<Space>{graph}, most_rounds);
+}
 
 }  // namespace sagitta::detail::ambiguity

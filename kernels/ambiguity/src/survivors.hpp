@@ -12,7 +12,7 @@ namespace sagitta::detail::ambiguity {
 /// What the host learns from a call's one wait.
 struct Report {
   Finding finding;
-  bool unsettled;
+  int given_up;
   Sizes kept;
 };
 
@@ -43,7 +43,7 @@ struct PlaceSurvivor {
     const Sizes at{static_cast<int>(before), static_cast<int>(before >> 32)};
     if (i == graph.candidate_count) {
       output.offsets[at.candidates] = at.ids;
-      *report = {graph.status->finding, graph.status->unsettled != 0, at};
+      *report = {graph.status->finding, graph.status->given_up, at};
       return;
     }
     graph.candidates[i].destination = own != 0 ? at.ids : nobody;

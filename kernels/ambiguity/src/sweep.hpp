@@ -27,8 +27,7 @@ class Sweep {
   [[nodiscard]] int longest_for_lanes() const { return roster_.longest; }
 
   void launch(const Space& exec) const {
-    Kokkos::parallel_for("sagitta::ambiguity::sweep", lightweight(roster_.policy(exec, long_teams)),
-                         *this);
+    roster_.launch("sagitta::ambiguity::sweep", exec, *this, long_teams, 0);
   }
 
   KOKKOS_FUNCTION void operator()(const typename Crew<Space>::Team& team) const {
@@ -58,13 +57,14 @@ class Sweep {
       }
       const int next = candidate.next;
       if (!is_new) this_pass = next;
+      if (fetches_ahead<Space>(graph_)) fetch_ahead(unseen < share_end ? unseen : this_pass);
       effort -= length / (batch<Space> * crew.size());
       if (settles(crew, {index, candidate.begin, candidate.begin + length})) continue;
       if (next != next_pass && crew.leads()) candidate.next = next_pass;
       next_pass = index;
       crew.sync();
     }
-    if (crew.leads()) store_relaxed(&graph_.status->unsettled, 1);
+    if (crew.leads()) store_relaxed(&graph_.status->given_up, by_sweep);
   }
 
  private:
@@ -76,6 +76,17 @@ class Sweep {
 
   /// Wide crews answer sooner, and narrow ones get through more where threads are short.
   static int ids_per_thread(const Graph& graph) { return graph.id_count > 1 << 20 ? 4 : 2; }
+
+  /// Asks for the first measurements of the candidate that comes next.
+  KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead(int index) const {
+    if (index == nobody) return;
+    constexpr int most = 24;
+    const Candidate& c = graph_.candidates[index];
+    if (c.next != nobody) prefetch(graph_.candidates + c.next, 0);
+    for (int i = c.begin; i < c.begin + min(c.length, most); ++i) {
+      prefetch(graph_.measurements + graph_.links[i].measurement(), 0);
+    }
+  }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool settles(const Crew<Space>& crew,
                                                          const Visited& c) const {

@@ -19,7 +19,7 @@ namespace sagitta::detail::ambiguity {
 template <class Space>
 class Agenda {
  public:
-  KOKKOS_FUNCTION static int scratch_bytes(int crews) { return (crews + 2) * sizeof(int); }
+  KOKKOS_FUNCTION static constexpr int scratch_words(int crews) { return crews + 2; }
 
   KOKKOS_FUNCTION Agenda(int* scratch, int crews, Candidate* candidates)
       : heads_(scratch), crews_(crews), candidates_(candidates) {}
@@ -50,12 +50,18 @@ struct Walk {
   Graph graph;
   Visit visit;
   Roster roster;
+  int most_rounds;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     if (stops_work(graph.status->finding)) return;
     const int crews = team.team_size();
-    void* scratch = team.team_shmem().get_shmem(Agenda<Space>::scratch_bytes(crews));
-    const Agenda<Space> agenda(static_cast<int*>(scratch), crews, graph.candidates);
+    int on_stack[Agenda<Space>::scratch_words(1)];
+    int* scratch = on_stack;
+    if constexpr (!runs_on_host<Space>) {
+      const int bytes = Agenda<Space>::scratch_words(crews) * sizeof(int);
+      scratch = static_cast<int*>(team.team_shmem().get_shmem(bytes));
+    }
+    const Agenda<Space> agenda(scratch, crews, graph.candidates);
     const Crew<Space> crew(team, roster.lanes, false);
     const Crew<Space> everyone(team, roster.lanes, true);
     const int list = list_of(team);
@@ -72,12 +78,13 @@ struct Walk {
       step(crew, false, c, agenda);
     }
     // Long candidates wait until nothing else is left, so that one visit sees many changes.
-    while (true) {
+    for (std::int64_t round = 0;; ++round) {
       everyone.sync();
       const bool only_long = *agenda.added() == 0;
       int& head = only_long ? agenda.long_head() : agenda.head(list);
       int c = head;
       if (only_long && c == nobody) return;
+      if (round == most_rounds) return store_relaxed(&graph.status->given_up, by_walk);
       everyone.sync();
       const Crew<Space> workers(team, roster.lanes, only_long);
       if (workers.leads()) head = nobody;
@@ -111,15 +118,18 @@ struct Walk {
   }
 };
 
+inline constexpr int unlimited_rounds = -1;
+
 /// Calls `visit(crew, candidate, agenda)` for each candidate that has ids and takes part, and once
 /// more for each that a visit adds to the agenda. A crew has about a thread for `ids_per_thread`.
+/// A team gives up when it has worked off its lists `most_rounds` times.
 template <class Space, class Visit>
 void walk(const char* label, const Space& exec, const Graph& graph, int ids_per_thread,
-          const Visit& visit) {
+          const Visit& visit, int most_rounds = unlimited_rounds) {
   const Roster roster = plan_roster(exec, graph, ids_per_thread);
-  CrewPolicy<Space> policy = roster.policy(exec);
-  policy.set_scratch_size(0, Kokkos::PerTeam(Agenda<Space>::scratch_bytes(roster.crews)));
-  Kokkos::parallel_for(label, lightweight(policy), Walk<Space, Visit>{graph, visit, roster});
+  const int words = runs_on_host<Space> ? 0 : Agenda<Space>::scratch_words(roster.crews);
+  roster.launch(label, exec, Walk<Space, Visit>{graph, visit, roster, most_rounds}, 0,
+                words * sizeof(int));
 }
 
 }  // namespace sagitta::detail::ambiguity
