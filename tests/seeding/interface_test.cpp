@@ -140,6 +140,15 @@ TYPED_TEST(SeedCall, RefusesPilesOfCoincidentPoints) {
   EXPECT_THAT(error_of([&] { seeds_on(*this, points); }), HasSubstr("too crowded"));
 }
 
+TYPED_TEST(SeedCall, AddsUpTheWorkOfTheGroupsThatShareAMiddle) {
+  if (runs_on_host<TypeParam>) GTEST_SKIP() << "takes seconds on a CPU";
+  PointTable points;
+  for (const auto& [x, copies] : {std::pair{30, 120'000}, {70, 1}, {110, 200}}) {
+    for (int i = 0; i < copies; ++i) points.add(x, 0, 0);
+  }
+  EXPECT_THAT(error_of([&] { seeds_on(*this, points); }), HasSubstr("too crowded"));
+}
+
 TYPED_TEST(SeedCall, EstimatesTheHelixThatMadeTheSeed) {
   Dice dice(6);
   for (int trial = 0; trial < 60; ++trial) {

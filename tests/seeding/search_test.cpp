@@ -213,6 +213,24 @@ TYPED_TEST(SeedSearch, AMiddleWithFiftyThousandDoubletsLosesNothing) {
   }
 }
 
+TYPED_TEST(SeedSearch, GroupsThatShareCrowdedMiddlesKeepTheBestOfAllTheirParts) {
+  // Some parts get no bottom at all in the second.
+  for (const auto& [bottoms, tops] : {std::pair{2500, 1500}, {40, 9000}}) {
+    for (const int middles : {1, 3}) {
+      PointTable points = crowd(bottoms, tops);
+      const int every = bottoms + tops + 1;
+      for (int i = 1; i < middles; ++i) points.add(80, 0.01F * i, 0);
+      for (const int wanted : {1, 5, 70}) {
+        const SeedOptions options{
+            .scattering_sigmas = 10, .seeds_per_middle = wanted, .atlas_cuts = false};
+        const SeedList found = seeds_on(*this, points, options);
+        EXPECT_EQ(std::ssize(found), middles * wanted);
+        EXPECT_TRUE(of_every(every, found) == defined_seeds(points, options, every));
+      }
+    }
+  }
+}
+
 TYPED_TEST(SeedSearch, SlicesOfARealEvent) {
   const auto path = real_file(real_event);
   if (!path) GTEST_SKIP() << "SAGITTA_DATA_DIR is unset";

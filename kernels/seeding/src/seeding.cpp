@@ -164,17 +164,29 @@ class Driver {
     Scratch scratch(exec_, work_);
     job.middles_at_once = runs_on_host<Space> && !job.middles ? 32 : 1;
     // A GPU keeps no more than half of its threads resident in this kernel.
-    const int at_once = exec_.concurrency() / (runs_on_host<Space> ? 1 : 2 * lane_count<Space>);
-    job.groups = min<int>(max(at_once, 1), divide_up(middles, job.middles_at_once));
-    if (runs_on_host<Space> || job.middles) {
-      const auto bytes = static_cast<std::int64_t>(job.capacity.bytes());
-      job.groups = min<std::int64_t>(job.groups, max<std::int64_t>(room_budget(size_) / bytes, 1));
-      job.rooms = scratch.template take<std::byte>(job.groups * bytes);
-    }
+    int at_once = max(exec_.concurrency() / (runs_on_host<Space> ? 1 : 2 * lane_count<Space>), 1);
+    const bool in_workspace = runs_on_host<Space> || job.middles;
+    const auto bytes = static_cast<std::int64_t>(job.capacity.bytes());
+    if (in_workspace)
+      at_once = min<std::int64_t>(at_once, max<std::int64_t>(room_budget(size_) / bytes, 1));
+    if (job.middles) job.parts = share_out(scratch, middles, at_once, job.capacity);
+    job.groups = min<int>(at_once, divide_up(middles, job.middles_at_once) * job.parts.count);
+    if (in_workspace) job.rooms = scratch.template take<std::byte>(job.groups * bytes);
     search_(job);
     fused_scan<int>("sagitta::seeding::order", exec_, work_, size_, order, order);
     scratch.wait("sagitta::seeding::search");
     return *order.report;
+  }
+
+  Parts share_out(Scratch<Space>& scratch, int middles, int groups,
+                  const Capacity& capacity) const {
+    constexpr int words_per_part = 512;  // each part lists all the doublets again
+    const int worthwhile = (capacity.words - first_capacity_in_workspace.words) / words_per_part;
+    const int count = min(groups / middles, worthwhile);
+    if (count < 2) return {};
+    auto* arrivals = scratch.template take<std::uint64_t>(middles);
+    fill("sagitta::seeding::clear", exec_, arrivals, middles, 0);
+    return {count, scratch.template take<Outcome>(middles * count), arrivals};
   }
 
   static std::int64_t finished(const Progress& progress) {

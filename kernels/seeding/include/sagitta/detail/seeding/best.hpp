@@ -71,6 +71,15 @@ class Best {
     }
   }
 
+  /// Takes in the `size` contenders that another heap kept of its `offered`.
+  KOKKOS_FORCEINLINE_FUNCTION void absorb(const Contender* kept, int size, std::int64_t offered) {
+    for (int first = 0; first < size; first += lanes::width()) {
+      const int own = first + lanes::index();
+      offer(Contender{kept[min(own, size - 1)]}, own < size);
+    }
+    offered_ += offered - size;
+  }
+
   /// Puts the best first, after which nothing may be offered.
   KOKKOS_FORCEINLINE_FUNCTION void sort() {
     lanes::sync();

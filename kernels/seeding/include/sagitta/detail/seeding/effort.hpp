@@ -23,6 +23,8 @@ class Effort {
     steps_ += lanes::sum(siblings > 0 ? siblings + 8 : 0);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void add_steps(std::int64_t steps) { steps_ += steps; }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION std::int64_t charge() const {
     return steps_ - free_steps_per_middle;
   }

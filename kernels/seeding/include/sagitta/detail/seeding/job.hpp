@@ -38,6 +38,22 @@ struct Progress {
   int nan_weight;        ///< The largest int minus the first middle at which a hook gave NaN.
 };
 
+/// What a group found among its part of a middle's bottoms. Its best seeds stay in its room.
+struct Outcome {
+  std::int64_t steps;  ///< Of weighing.
+  std::int64_t offered;
+  int kept;
+  int triplets_needed;  ///< 0 if they fitted.
+};
+
+/// A few crowded middles would leave most groups idle, so `count` neighbouring groups share each.
+/// Every group then takes one turn.
+struct Parts {
+  int count = 1;
+  Outcome* outcomes = nullptr;        ///< One for each group.
+  std::uint64_t* arrivals = nullptr;  ///< A zero for each middle.
+};
+
 struct Job {
   Rules rules;
   Grid grid;
@@ -47,6 +63,7 @@ struct Job {
   Capacity capacity;
   int groups;
   int middles_at_once;
+  Parts parts = {};
   Round* round;
   int* crowded;
   Progress* progress;

@@ -4,6 +4,7 @@
 // one middle at a time; a middle that does not fit the group's room is left for a later launch.
 
 #include <sagitta/atomic.hpp>
+#include <sagitta/detail/last_arrival.hpp>
 #include <sagitta/detail/seeding/best.hpp>
 #include <sagitta/detail/seeding/doublets.hpp>
 #include <sagitta/detail/seeding/effort.hpp>
@@ -28,48 +29,68 @@ struct Search {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& shared) const {
     const int group = team.index() * Team::groups + team.group();
     if (group >= job.groups) return;
-    const Room room = InTeamScratch ? Room(shared.rooms[team.group()], capacity_in_team())
-                                    : Room(job.rooms + group * job.capacity.bytes(), job.capacity);
+    const Room room =
+        InTeamScratch ? Room(shared.rooms[team.group()], capacity_in_team()) : room_of(group);
     const Axes axes(job.grid.shape, *job.grid.reach);
-    const int count = *job.middle_count;
+    const int count = *job.middle_count * parts();
     for (int first = group * job.middles_at_once; first < count;) {
       // Asking for the next turn early hides the wait for the answer.
       int next = 0;
       if (team.lane() == 0) next = atomic_add<Space>(&job.round->handed_out, job.middles_at_once);
       for (int i = first; i < min(first + job.middles_at_once, count); ++i) {
-        seed_middle(axes, room, job.middles ? job.middles[i] : i);
+        seed_middle(axes, room, job.middles ? job.middles[i / parts()] : i, i);
       }
       first = lanes::shuffle(next, 0) + job.groups * job.middles_at_once;
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void seed_middle(const Axes& axes, const Room& room, int slot) const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Room room_of(int group) const {
+    return {job.rooms + group * job.capacity.bytes(), job.capacity};
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int parts() const {
+    return InTeamScratch ? 1 : job.parts.count;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void seed_middle(const Axes& axes, const Room& room, int slot,
+                                               int turn) const {
+    const int part = turn % parts();
     const Rules& rules = job.rules;
     const Grid& grid = job.grid;
     const Position at = grid.positions[slot];
     const Doublets found = find_doublets(rules, grid, axes, at, room);
     if (found.bottoms.count == 0 || found.tops.count == 0) return;
     const int words = Tops::words_needed(found);
-    if (words > room.capacity.words) return defer(slot, {words, 0, 0});
+    if (words > room.capacity.words) {
+      if (part == 0) defer(slot, {words, 0, 0});
+      return;
+    }
     const Middle middle(at, grid.variance(slot));
     const Tops tops(rules, grid, middle, room, found);
 
     const int wanted = rules.options.seeds_per_middle;
     Best best(room.contenders, min(wanted, room.capacity.contenders));
     Effort effort(&job.progress->charged, found.bottoms.count, found.tops.count);
+    const std::int64_t charge_for_pairs = effort.charge();
     int triplets = 0;
+    const int stride = parts() * bottoms_at_once;
     const int bottoms_end = found.bottoms.first + found.bottoms.count;
-    for (int first = found.bottoms.first; first < bottoms_end && !effort.is_too_much();
-         first += bottoms_at_once) {
+    for (int first = found.bottoms.first + part * bottoms_at_once;
+         first < bottoms_end && !effort.is_too_much(); first += stride) {
       const int end = min(first + bottoms_at_once, bottoms_end);
       list_triplets(middle, tops, room, list_bottoms(middle, tops, room, first, end), triplets);
-      if (triplets > room.capacity.triplets) return defer(slot, {0, triplets, 0});
-      if (triplets >= worth_weighing || end == bottoms_end) {
+      if (triplets > room.capacity.triplets) break;
+      if (triplets >= worth_weighing || first + stride >= bottoms_end) {
         weigh(room, slot, triplets, best, effort);
         triplets = 0;
       }
     }
+    if (parts() > 1 && !effort.is_too_much()) {
+      const Outcome own{effort.charge() - charge_for_pairs, best.offered(), best.size(), triplets};
+      if (!join_parts(turn, own, best, effort, triplets)) return;
+    }
     if (effort.is_too_much()) return give_up();
+    if (triplets > room.capacity.triplets) return defer(slot, {0, triplets, 0});
     const auto chosen = static_cast<int>(min<std::int64_t>(wanted, best.offered()));
     if (chosen > best.size()) return defer(slot, {0, 0, chosen});
     if (effort.charge() > 0 && lanes::index() == 0)
@@ -77,6 +98,28 @@ struct Search {
     if (chosen == 0) return;
     best.sort();
     publish(room, slot, drop_further(room, slot, chosen));
+  }
+
+  /// The last of a middle's groups to get here takes in what the others found, and returns true.
+  KOKKOS_FORCEINLINE_FUNCTION bool join_parts(int group, const Outcome& own, Best& best,
+                                              Effort& effort, int& triplets_needed) const {
+    const int middle = group / parts();
+    int is_last = 0;
+    lanes::sync();
+    if (lanes::index() == 0) {
+      job.parts.outcomes[group] = own;
+      is_last = arrives_last<Space>(job.parts.arrivals + middle, parts());
+    }
+    lanes::sync();
+    if (lanes::shuffle(is_last, 0) == 0) return false;
+    for (int other = middle * parts(); other < (middle + 1) * parts(); ++other) {
+      if (other == group) continue;
+      const Outcome theirs = job.parts.outcomes[other];
+      best.absorb(room_of(other).contenders, theirs.kept, theirs.offered);
+      effort.add_steps(theirs.steps);
+      triplets_needed = max(triplets_needed, theirs.triplets_needed);
+    }
+    return true;
   }
 
   /// Puts the bottoms of room.words[first, end) in `room.bottoms`, and lists those that have tops
