@@ -201,6 +201,23 @@ TYPED_TEST(ContactSearch, DenseStartsAndLongRows) {
   EXPECT_GT(expect_exact(this->exec, this->work, scene), 100U * scene.spheres.size());
 }
 
+TYPED_TEST(ContactSearch, RowsAroundEachLengthThatChangesTheirSort) {
+  for (const int edge : {4, 16, 64, 128, 256, 2048, 8192}) {
+    for (const int length : {edge - 1, edge, edge + 1}) {
+      SCOPED_TRACE(length);
+      const SphereList<float> boulders(3, sphere<float>(0, 0, 0, 2));
+      const Scene<float> scene{boulders, {}, scattered<float>(length, 0.001, 0.003)};
+      EXPECT_EQ(expect_exact(this->exec, this->work, scene), 3U * length);
+    }
+  }
+}
+
+TYPED_TEST(ContactSearch, HugeRowsAmongShortOnes) {
+  Scene<float> scene{scattered<float>(11'000, 0.01, 0.03)};
+  for (const int boulder : {3, 900, 10'999}) scene.spheres[boulder].ball.radius = 2;
+  EXPECT_GT(expect_exact(this->exec, this->work, scene), 4U * scene.spheres.size());
+}
+
 TYPED_TEST(ContactSearch, MoreSizesThanLevels) {
   Scene<double> scene{scattered<double>(600, 0, 0)};
   scene.second = scattered<double>(600, 0, 0, 2);

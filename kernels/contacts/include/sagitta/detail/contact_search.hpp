@@ -39,6 +39,8 @@ struct SortedSpheres {
   int* offsets;    // the first place of each key, and then the number of spheres
   SphereInput<T> input;
 
+  [[nodiscard]] DeviceCount places() const { return {offsets + layout.key_count, input.size()}; }
+
   /// The caller's names for the spheres of two indices.
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION ContactPair pair_of(int a, int b) const {
     return {min(a, b), max(a, b) - (input.has_two_sets() ? input.sets[0].size() : 0)};
@@ -250,9 +252,8 @@ struct CallOnContacts {
 template <class Space, class T, class Callback>
 void call_on_contacts(const char* label, const Space& exec, const SortedSpheres<T>& grid,
                       const Callback& callback) {
-  const DeviceCount places{grid.offsets + grid.layout.key_count, grid.input.size()};
   with_search_for(grid.layout.rule, [&](auto kind) {
-    for_each_index(label, exec, places,
+    for_each_index(label, exec, grid.places(),
                    CallOnContacts<decltype(kind)::value, T, Callback>{grid, callback});
   });
 }
