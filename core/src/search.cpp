@@ -23,9 +23,11 @@ constexpr int crowded_bucket = 64;  // a guess in a fuller one would seldom land
 template <class Space>
 constexpr int most_guesses = runs_on_host<Space> ? 0 : 3;
 
-/// Fewer buckets do not repay the launch that builds them.
+/// Fewer buckets or keys do not repay the launch that builds the directory.
 template <class Space>
-constexpr std::int64_t fewest_buckets = runs_on_host<Space> ? 256 : 131072;
+constexpr std::int64_t fewest_buckets = runs_on_host<Space> ? 256 : 8192;
+template <class Space>
+constexpr std::int64_t fewest_keys = runs_on_host<Space> ? 0 : 524288;
 
 KOKKOS_FORCEINLINE_FUNCTION int bit_width(std::uint64_t x) {
   const auto high = static_cast<std::uint32_t>(x >> 32);
@@ -125,7 +127,7 @@ void search_numbers(const Space& exec, Workspace<Space>& work, Bound bound,
                                         std::countr_zero<std::uint64_t>(buckets)};
   Scratch scratch(exec, work);
   int* directory = nullptr;
-  if (buckets >= fewest_buckets<Space>) {
+  if (buckets >= fewest_buckets<Space> && keys.size() >= fewest_keys<Space>) {
     directory = scratch.template take<int>(buckets + 1);
     find_bin_offsets("sagitta::search::directory", exec, static_cast<int>(sorted.size()), haystack,
                      Span<int, Space>(directory, buckets + 1));

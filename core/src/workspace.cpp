@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <exception>
+#include <sagitta/detail/huge_pages.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/workspace.hpp>
 #include <string>
@@ -8,7 +9,8 @@ namespace sagitta {
 namespace {
 
 constexpr std::size_t largest_request = std::size_t{1} << 56;
-constexpr std::size_t kept_signal_bytes = std::size_t{128} << 10;
+/// The counters come on top, so that a number of tiles that is a power of two just fits.
+constexpr std::size_t kept_signal_bytes = (std::size_t{128} << 10) + 256;
 
 /// Signals carry a 30-bit call number, so they are cleared before one could come round again.
 constexpr std::uint32_t uses_between_clearings = 1U << 29;
@@ -62,7 +64,9 @@ std::size_t Workspace<Space>::capacity() const {
 template <class Space>
 typename Workspace<Space>::Block Workspace<Space>::allocate(std::size_t bytes) const {
   try {
-    return Block(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace"), bytes);
+    Block block(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace"), bytes);
+    if constexpr (runs_on_host<Space>) detail::ask_for_huge_pages(block.data(), bytes);
+    return block;
   } catch (const std::exception&) {
     throw Error("out of memory: the workspace holds " + std::to_string(capacity()) +
                 " bytes and needs " + std::to_string(bytes) + " more");

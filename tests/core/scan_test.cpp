@@ -101,6 +101,13 @@ TYPED_TEST(ScanTest, AddsFloatsInTheDefinedOrder) {
   }
 }
 
+TYPED_TEST(ScanTest, KeepsThatOrderWithHundredsOfTilesUnderWay) {
+  const auto doubles = random_numbers<double>(3'000'017, 2);
+  const Guarded values(this->exec, doubles);
+  inclusive_scan(this->exec, this->work, values.span());
+  EXPECT_TRUE(same_bits(values.read(), inclusive_float_sums(doubles)));
+}
+
 TYPED_TEST(ScanTest, LeavesAFloatTotalInARankZeroView) {
   const auto values = to_device(this->exec, std::vector{0.5F, 1.0F, 2.0F});
   const Kokkos::View<float, typename TypeParam::memory_space> total("total");
@@ -228,6 +235,29 @@ TYPED_TEST(SelectTest, MatchesCopyIfAndLeavesTheRest) {
       EXPECT_TRUE(same_bits(out.read(), expected));
     }
   }
+}
+
+template <class T, class Space>
+void expect_selects_millions(test::OnBackend<Space>& on) {
+  const auto flags = random_numbers<unsigned>(1'300'021, 4);
+  const auto values = random_numbers<T>(std::ssize(flags), 5);
+  std::vector<char> kept;
+  std::vector<T> expected;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    kept.push_back(static_cast<char>(flags[i] % 3));
+    if (kept.back() != 0) expected.push_back(values[i]);
+  }
+  const auto out = to_device(on.exec, std::vector<T>(values.size()));
+  EXPECT_EQ(
+      select_flagged(on.exec, on.work, to_device(on.exec, values), to_device(on.exec, kept), out),
+      std::ssize(expected));
+  expected.resize(values.size());
+  EXPECT_TRUE(same_bits(to_host(on.exec, out), expected));
+}
+
+TYPED_TEST(SelectTest, SelectsAmongMillionsOfContiguousNumbers) {
+  expect_selects_millions<unsigned>(*this);
+  expect_selects_millions<double>(*this);
 }
 
 TYPED_TEST(SelectTest, SelectsByFlagAndByIndex) {

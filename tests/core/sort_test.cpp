@@ -341,6 +341,7 @@ TYPED_TEST(SearchTest, BatchesTakeEqualAndDenseElementsAndKeysOutsideThem) {
   constexpr int size = size_with_directory<TypeParam>;
   expect_bounds(*this, std::vector(size, 5), awkward_keys<int>(size));
   expect_bounds(*this, indices(size), awkward_keys<int>(size));
+  expect_bounds(*this, indices(size / 16), awkward_keys<int>(size));
 }
 
 TYPED_TEST(SearchTest, AnUnsortedArrayGivesPositionsInsideIt) {

@@ -10,6 +10,7 @@
 #include <optional>
 #include <sagitta/detail/arrays.hpp>
 #include <sagitta/detail/fused_scan.hpp>
+#include <sagitta/detail/last_arrival.hpp>
 #include <sagitta/span.hpp>
 #include <sagitta/workspace.hpp>
 #include <type_traits>
@@ -51,23 +52,43 @@ struct CopyKept {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t /*i*/, int place,
                                               FlaggedValue<T> kept) const {
-    if (kept.is_set) out[place] = kept.value;
+    using Element = std::remove_reference_t<decltype(out[place])>;
+    if constexpr (lanes::width() == 1 && std::is_arithmetic_v<Element>) {
+      // A store to nowhere costs a CPU less than a branch that it cannot predict.
+      Element nowhere;
+      Element* const targets[]{&nowhere, &out[place]};
+      *targets[kept.is_set ? 1 : 0] = kept.value;
+    } else if (kept.is_set) {
+      out[place] = kept.value;
+    }
   }
 };
 
-template <class Predicate>
-struct FlagIndex {
+template <class Space, class Predicate>
+struct FindFirst {
+  using Team = detail::Team<Space, 256>;
+  struct Shared {};
+
   Predicate predicate;
-  KOKKOS_FORCEINLINE_FUNCTION Flag operator()(std::int64_t i) const {
-    return {static_cast<bool>(predicate(i))};
-  }
-};
+  std::int64_t size;
+  int teams;
+  std::uint64_t* signals;
+  std::int64_t* result;  // `size` if there is none
 
-struct ReportFirst {
-  std::int64_t* first;
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t i, std::int64_t before,
-                                              Flag flag) const {
-    if (flag.is_set && before == 0) *first = i;
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Shared& /*shared*/) const {
+    const std::int64_t each = (size + teams - 1) / teams;
+    const std::int64_t end = min((team.index() + 1) * each, size);
+    std::int64_t first = size;
+    for (std::int64_t i = team.index() * each + team.rank(); i < end; i += Team::size) {
+      if (predicate(i) && i < first) first = i;
+    }
+    first = lanes::least(first);
+    std::uint64_t* const from_end = signals + signal::extreme;
+    if (team.lane() == 0 && first < size) atomic_max<Space>(from_end, size - first);
+    team.barrier();
+    if (team.rank() == 0 && arrives_last<Space>(signals + signal::arrivals, teams)) {
+      *result = size - static_cast<std::int64_t>(atomic_exchange<Space>(from_end, 0));
+    }
   }
 };
 
@@ -89,13 +110,17 @@ struct IsSet {
   }
 };
 
-template <class Space, class In, class Out, class Keep>
-void select(const Space& exec, Workspace<Space>& work, std::int64_t size, const In& in,
-            const Out& out, const Keep& keep, int* count) {
+template <class Space, class Out>
+void check_selection(std::int64_t size, const Span<Out, Space>& out) {
   require_at_most("select", "the input", size, std::numeric_limits<int>::max());
   require_room("select", {"out", out}, size);
-  fused_scan<int>("sagitta::select", exec, work, size, FlagKept<In, Keep>{in, keep},
-                  CopyKept<In, Out>{in, out}, count);
+}
+
+template <class Shape = ShortTiles, class Space, class In, class Out, class Keep>
+void select(const Space& exec, Workspace<Space>& work, std::int64_t size, const In& in,
+            const Out& out, const Keep& keep, int* count) {
+  fused_scan<int, Shape>("sagitta::select", exec, work, size, FlagKept<In, Keep>{in, keep},
+                         CopyKept<In, Out>{in, out}, count);
 }
 
 /// Copies in[i] where `predicate(tested[i])`.
@@ -105,6 +130,18 @@ void select_by(const Space& exec, Workspace<Space>& work, const In& in, const Te
   require_same_size("select", {"in", in}, {"flags", tested});
   require_apart("select", {"in", in}, {"out", out});
   require_apart("select", {"flags", tested}, {"out", out});
+  check_selection(in.size(), out);
+  if constexpr (!runs_on_host<Space> && std::is_arithmetic_v<Value<In>> &&
+                std::is_arithmetic_v<Value<Tested>>) {
+    constexpr std::int64_t long_tiles_from = 1 << 20;
+    if (in.size() >= long_tiles_from && in.stride() == 1 && tested.stride() == 1 &&
+        out.stride() == 1) {
+      constexpr int items = sizeof(Value<In>) > 4 || sizeof(Value<Tested>) > 4 ? 12 : 24;
+      const TestElement<decltype(tested.data()), Predicate> keep{tested.data(), predicate};
+      return detail::select<ScanShape<256, items, 3>>(exec, work, in.size(), in.data(), out.data(),
+                                                      keep, count);
+    }
+  }
   detail::select(exec, work, in.size(), in, out, TestElement<Tested, Predicate>{tested, predicate},
                  count);
 }
@@ -131,6 +168,7 @@ void select_flagged(const Space& exec, Workspace<Space>& work, const In& in, con
 template <class Space, class Out, class Predicate>
 void select_indices(const Space& exec, Workspace<Space>& work, std::int64_t size, const Out& out,
                     const Predicate& predicate, detail::CountSlot<Space> count) {
+  detail::check_selection(size, detail::as_span<Space>(out));
   detail::select(exec, work, size, detail::Indices{}, detail::as_span<Space>(out), predicate,
                  count.data());
 }
@@ -164,14 +202,18 @@ template <class Space, class Predicate>
 [[nodiscard]] std::optional<std::int64_t> find_first(const Space& exec, Workspace<Space>& work,
                                                      std::int64_t size,
                                                      const Predicate& predicate) {
+  using Kernel = detail::FindFirst<Space, Predicate>;
   constexpr const char* label = "sagitta::find_first";
+  constexpr int least_per_team = 2048;
+  const int most_teams = max(exec.concurrency() / Kernel::Team::size, 1);
+  const auto teams = static_cast<int>(
+      min<std::int64_t>(max<std::int64_t>(size, 0) / least_per_team + 1, most_teams));
+  Scratch scratch(exec, work);
+  std::uint64_t* signals = scratch.signals(detail::signal::posts);
   const auto first = detail::await_result<std::int64_t>(label, exec, work, [&](auto* result) {
-    *result = -1;
-    detail::fused_scan<std::int64_t>(label, exec, work, size,
-                                     detail::FlagIndex<Predicate>{predicate},
-                                     detail::ReportFirst{result});
+    detail::for_each_team(label, exec, teams, Kernel{predicate, size, teams, signals, result});
   });
-  return first < 0 ? std::nullopt : std::optional(first);
+  return first < size ? std::optional(first) : std::nullopt;
 }
 
 }  // namespace sagitta

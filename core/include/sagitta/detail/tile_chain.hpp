@@ -15,6 +15,7 @@ namespace sagitta::detail {
 namespace signal {
 inline constexpr int tickets = 0;   // the call's number above, tickets drawn in it below
 inline constexpr int arrivals = 1;  // teams that have finished; the last one resets it
+inline constexpr int extreme = 2;   // a maximum over the teams; the last one resets it
 inline constexpr int posts = 16;    // from here on, 32 bits of a value under a tag
 }  // namespace signal
 
@@ -48,7 +49,11 @@ class TileChain {
     T before = 0;
     if (ticket.tile > 0) {
       post(ticket, own, own_total);
-      before = look_back(ticket);
+      if constexpr (std::is_integral_v<T>) {
+        before = look_back(ticket);
+      } else {
+        before = add_in_order<4>(ticket.tile - 1, ticket.call);
+      }
     }
     post(ticket, running, before + own_total);
     return before;
@@ -92,16 +97,31 @@ class TileChain {
       const Post seen = await(nearest - lanes::index(), ticket.call);
       const std::uint32_t running_lanes = lanes::ballot(seen.is_running);
       const int last = trailing_zeros(running_lanes);
-      if constexpr (std::is_integral_v<T>) {
-        sum += lanes::sum(lanes::index() <= last ? seen.value : T{0});
-        nearest -= lanes::width();
-      } else if (running_lanes != 0) {
-        for (int lane = last; lane >= 0; --lane) sum += lanes::shuffle(seen.value, lane);
-      } else {
-        let_others_run();
-      }
+      sum += lanes::sum(lanes::index() <= last ? seen.value : T{0});
+      nearest -= lanes::width();
       if (running_lanes != 0) return sum;
     }
+  }
+
+  /// The running total after tile `nearest`. Each lane holds up to `Depth` posts until a running
+  /// one lies among them, and the further that reaches, the more tiles finish at once.
+  template <int Depth>
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION T add_in_order(int nearest, std::uint32_t call) const {
+    Post seen = await(nearest - lanes::index(), call);
+    T sum = 0;
+    if constexpr (Depth > 1) {
+      if (!lanes::any(seen.is_running))
+        sum = add_in_order<Depth - 1>(nearest - lanes::width(), call);
+    } else {
+      for (; !lanes::any(seen.is_running); seen = await(nearest - lanes::index(), call)) {
+        let_others_run();
+      }
+    }
+    const int last = trailing_zeros(lanes::ballot(seen.is_running));
+    const T value = lanes::index() <= last ? seen.value : T{0};
+    SAGITTA_UNROLL
+    for (int lane = lanes::width() - 1; lane >= 0; --lane) sum += lanes::shuffle(value, lane);
+    return sum;
   }
 
   std::uint64_t* signals_;
