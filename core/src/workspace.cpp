@@ -103,6 +103,16 @@ std::uint64_t* Workspace<Space>::signals(std::int64_t count) {
 }
 
 template <class Space>
+std::byte* Workspace<Space>::host_room(std::size_t bytes) {
+  if (bytes > host_room_.size()) {
+    host_room_ = {};
+    host_room_ = decltype(host_room_)(
+        Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace::host_room"), bytes);
+  }
+  return host_room_.data();
+}
+
+template <class Space>
 void Workspace<Space>::open(const Space& exec) {
   if (!same_queue(exec, exec_)) {
     if (depth_ > 0) throw Error("the workspace is in use by a call on another instance");

@@ -75,15 +75,16 @@ TYPED_TEST(AmbiguityCall, AllocatesNothingOnceWarmAndFencesOnlyItsInstance) {
 }
 
 TYPED_TEST(AmbiguityCall, AGpuLeavesOnlyALongChainToTheHostAndKeepsTheRoomForIt) {
-  const auto room_for = [this](const CandidateList& list) {
+  const auto hands_over = [this](const CandidateList& list) {
     const auto candidates = candidates_on(this->exec, list);
     auto survivors = resolve_ambiguities(this->exec, this->work, candidates);
-    EXPECT_TRUE(stays_local(
-        watch([&] { resolve_ambiguities(this->exec, this->work, candidates, {}, survivors); })));
-    return survivors.host_room.size();
+    const ToolEvents seen =
+        watch([&] { resolve_ambiguities(this->exec, this->work, candidates, {}, survivors); });
+    EXPECT_TRUE(stays_local(seen));
+    return std::ranges::count(seen.instance_fences, "sagitta::ambiguity::hand_over") > 0;
   };
-  EXPECT_EQ(room_for(workloads::chain(30'000)) > 0, !runs_on_host<TypeParam>);
-  EXPECT_EQ(room_for(random_candidates(workloads::standard.shape)), 0);
+  EXPECT_EQ(hands_over(workloads::chain(30'000)), !runs_on_host<TypeParam>);
+  EXPECT_FALSE(hands_over(random_candidates(workloads::standard.shape)));
 }
 
 template <class Space>

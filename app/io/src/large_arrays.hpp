@@ -1,9 +1,7 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
-#include <cstdint>
+#include <sagitta/detail/huge_pages.hpp>
 
 namespace sagitta::io {
 
@@ -11,13 +9,8 @@ namespace sagitta::io {
 /// can take longer than parsing their contents.
 template <class Array>
 void reserve_large(Array& array, std::size_t count) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
   array.reserve(count);
-  char* const start = reinterpret_cast<char*>(array.data());
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(start) % huge_page;
-  const std::size_t bytes = count * sizeof(array[0]);
-  if (bytes < skipped + huge_page) return;
-  madvise(start + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+  sagitta::detail::ask_for_huge_pages(array.data(), count * sizeof(array[0]));
 }
 
 template <class... Arrays>

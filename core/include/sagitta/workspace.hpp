@@ -33,6 +33,7 @@ class Workspace {
   Block allocate(std::size_t bytes) const;
   void* take(std::int64_t count, std::size_t element_bytes);
   std::uint64_t* signals(std::int64_t count);
+  std::byte* host_room(std::size_t bytes);
   void open(const Space& exec);
   void close(std::size_t used, std::size_t overflow_blocks) noexcept;
 
@@ -40,6 +41,7 @@ class Workspace {
   Block block_;
   std::vector<Block> overflow_;  // what did not fit; merged into block_ when the call ends
   Kokkos::View<std::byte*, typename detail::MailboxMemory<Space>::Type> mailbox_;
+  Kokkos::View<std::byte*, Kokkos::HostSpace> host_room_;
   Block signals_;
   std::uint32_t signal_uses_ = 0;
   std::size_t used_ = 0;
@@ -92,6 +94,10 @@ class Scratch {
   /// return counters to zero and tag all else with the call (see detail/tile_chain.hpp). That
   /// spares a GPU the launch that would clear them.
   [[nodiscard]] std::uint64_t* signals(std::int64_t count) { return work_.signals(count); }
+
+  /// Host memory, for work that a GPU hands over. All frames share it, so it has one user at a
+  /// time.
+  [[nodiscard]] std::byte* host_room(std::size_t bytes) { return work_.host_room(bytes); }
 
   /// Waits for this call's instance, and no other.
   void wait(const char* label) const { detail::wait_for(work_.exec_, label); }

@@ -58,7 +58,7 @@ class Attempt {
       if (const Report report = compact(output); report.given_up == by_none) return report;
       settle(exec_, graph_, rounds_worth_waiting(graph_));
       if (const Report report = compact(output); report.given_up != by_walk) return report;
-      settle_on_host(exec_, graph_, *output.host_room);
+      settle_on_host(exec_, graph_, scratch_);
     }
     return compact(output);
   }

@@ -13,15 +13,14 @@ namespace sagitta::detail::ambiguity {
 /// A GPU's rounds of Settle that take about half as long as handing the graph over.
 inline int rounds_worth_waiting(const Graph& graph) { return graph.id_count / 512 + 64; }
 
-/// Settles the open candidates of `graph` on a copy in `room`, and queues the copy back.
+/// Settles the open candidates of `graph` on a copy in host memory, and queues the copy back.
 template <class Space>
-void settle_on_host(const Space& exec, const Graph& graph, HostRoom& room) {
+void settle_on_host(const Space& exec, const Graph& graph, Scratch<Space>& scratch) {
   using Device = typename Space::memory_space;
   const std::int64_t count = graph.candidate_count;
   const std::int64_t ids = graph.id_count;
-  room.resize("sagitta::ambiguity::host_graph", count * (sizeof(Candidate) + sizeof(int)) +
-                                                    ids * (sizeof(Measurement) + sizeof(Link)));
-  std::byte* unused = room.data();
+  std::byte* unused = scratch.host_room(count * (sizeof(Candidate) + sizeof(int)) +
+                                        ids * (sizeof(Measurement) + sizeof(Link)));
   const auto fetch = [&]<class T>(const T* source, std::int64_t size) {
     T* const copied = reinterpret_cast<T*>(std::exchange(unused, unused + size * sizeof(T)));
     copy<Kokkos::HostSpace, Device>(exec, copied, source, size);

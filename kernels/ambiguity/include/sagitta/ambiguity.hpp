@@ -1,7 +1,6 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
-#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <sagitta/ambiguity_options.hpp>
@@ -25,10 +24,6 @@ struct Candidates {
 template <class Offsets, class Ids, class Quality>
 Candidates(Offsets, Ids, Quality) -> Candidates<Offsets, Ids, Quality>;
 
-namespace detail::ambiguity {
-using HostRoom = Buffer<std::byte, Kokkos::HostSpace>;
-}
-
 /// The candidates that were kept, in their input order. It owns its memory, which lies in that of
 /// `Space`.
 template <class Id, class Space>
@@ -37,8 +32,6 @@ struct Survivors {
   Buffer<int, Space> offsets;
   Buffer<Id, Space> ids;
   Buffer<float, Space> quality;
-  /// Empty unless a GPU handed a long chain to the host. It spares a refill that allocation.
-  detail::ambiguity::HostRoom host_room = {};
 
   [[nodiscard]] std::int64_t size() const { return indices.size(); }
 };
@@ -84,7 +77,6 @@ struct Output {
   int* offsets;
   void* ids;
   float* quality;
-  HostRoom* host_room;
 };
 
 struct Sizes {
@@ -143,10 +135,9 @@ void resolve_ambiguities(const Space& exec, Workspace<Space>& work,
 
   try {
     impl::resize(survivors, input.quality.size(), input.ids.size());
-    const impl::Sizes kept =
-        impl::resolve(exec, work, input, options,
-                      {survivors.indices.data(), survivors.offsets.data(), survivors.ids.data(),
-                       survivors.quality.data(), &survivors.host_room});
+    const impl::Sizes kept = impl::resolve(exec, work, input, options,
+                                           {survivors.indices.data(), survivors.offsets.data(),
+                                            survivors.ids.data(), survivors.quality.data()});
     impl::resize(survivors, kept.candidates, kept.ids);
   } catch (...) {
     survivors = {};
