@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <sagitta/atomic.hpp>
+#include <sagitta/detail/bitonic_sort.hpp>
 #include <sagitta/detail/team.hpp>
 #include <sagitta/sort.hpp>
 
@@ -143,27 +144,9 @@ struct SortRows {
     lanes::sync();
   }
 
-  /// A bitonic network whose comparators all point one way, so that any length will do.
   template <class Sync>
   KOKKOS_FORCEINLINE_FUNCTION void merge_together(int row, int rank, int threads, Sync sync) const {
-    int* items = rows.start(row);
-    const int size = rows.length(row);
-    for (int run = 1; run < size; run *= 2) {
-      for (int gap = run; gap > 0; gap /= 2) {
-        for (int k = rank;; k += threads) {
-          const int low = k + (k & -gap);
-          if (low >= size) break;
-          const int high = low ^ (gap == run ? 2 * gap - 1 : gap);
-          if (high >= size) continue;
-          const int a = items[low];
-          const int b = items[high];
-          if (a < b) continue;
-          items[low] = b;
-          items[high] = a;
-        }
-        sync();
-      }
-    }
+    bitonic_sort(rows.start(row), rows.length(row), rank, threads, sync);
   }
 };
 
