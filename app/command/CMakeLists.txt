@@ -12,26 +12,30 @@ file(RELATIVE_PATH plugin_from_command
 set_source_files_properties(ranks.cpp PROPERTIES
   COMPILE_DEFINITIONS SAGITTA_INSTALLED_PLUGIN_FOLDER="${plugin_from_command}")
 
-file(GLOB host_sources CONFIGURE_DEPENDS *.cpp options/*.cpp)
+file(GLOB host_sources CONFIGURE_DEPENDS *.cpp)
 add_library(sagitta_command_host OBJECT ${host_sources})
 target_include_directories(sagitta_command_host PUBLIC .)
-target_compile_definitions(sagitta_command_host PRIVATE SAGITTA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sagitta_command_host
   PUBLIC sagitta_io Threads::Threads ${CMAKE_DL_LIBS}
-  PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+  PRIVATE fmt::fmt-header-only)
 sagitta_enable_warnings(sagitta_command_host)
 
+file(GLOB option_sources CONFIGURE_DEPENDS options/*.cpp)
+add_library(sagitta_command_options OBJECT ${option_sources})
+target_compile_definitions(sagitta_command_options PRIVATE SAGITTA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sagitta_command_options
+  PRIVATE sagitta_command_host CLI11::CLI11 fmt::fmt-header-only)
+sagitta_enable_warnings(sagitta_command_options)
 # Optimising CLI11 would double the time that these take to compile, and gain nothing.
-file(GLOB option_sources options/*.cpp)
-set_source_files_properties(${option_sources} PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(sagitta_command_options PRIVATE -O0)
 
-# An archive of the whole command, from which the benchmarks take the part that they time.
+# All but the command line and `main`, for tests and benchmarks too.
 file(GLOB device_sources CONFIGURE_DEPENDS device/*.cpp)
 add_library(sagitta_command_parts STATIC ${device_sources})
 target_link_libraries(sagitta_command_parts PUBLIC sagitta_command_host sagitta)
 sagitta_enable_warnings(sagitta_command_parts)
 
-add_executable(sagitta_command $<TARGET_OBJECTS:sagitta_command_host>)
+add_executable(sagitta_command $<TARGET_OBJECTS:sagitta_command_options>)
 set_target_properties(sagitta_command PROPERTIES OUTPUT_NAME sagitta)
 target_link_libraries(sagitta_command PRIVATE sagitta_command_parts)
 
