@@ -315,8 +315,8 @@ DetectorFile parse_detector_file(const std::string& text, const std::string& pat
         detector.passes.push_back(read_pass(pass, is_fixed ? layer_names : names));
     }
   }
-  std::ranges::stable_partition(detector.passes,
-                                [](const Pass& pass) { return pass.min_event_hits > 0; });
+  std::stable_partition(detector.passes.begin(), detector.passes.end(),
+                        [](const Pass& pass) { return pass.min_event_hits > 0; });
   file.text_without_tuned_passes = without_tuned_passes(text, table);
   return file;
 }
