@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <exception>
+#include <new>
 #include <sagitta/detail/huge_pages.hpp>
 #include <sagitta/error.hpp>
 #include <sagitta/workspace.hpp>
@@ -23,6 +24,27 @@ void clear(const Space& exec, void* memory, std::size_t bytes) {
     using Bytes = Kokkos::View<char*, typename Space::memory_space, Kokkos::MemoryUnmanaged>;
     Kokkos::deep_copy(exec, Bytes(static_cast<char*>(memory), bytes), 0);
   }
+}
+
+constexpr const char* block_label = "sagitta::workspace";
+constexpr std::align_val_t host_alignment{64};
+
+/// Freeing a View waits for every instance, so host threads that grow their workspaces would take
+/// turns. Host blocks are therefore plain memory, of which tools still hear.
+std::byte* allocate_on_host(std::size_t bytes) {
+  void* const memory = ::operator new(bytes, host_alignment);
+  detail::ask_for_huge_pages(memory, bytes);
+  Kokkos::Profiling::allocateData(Kokkos::Profiling::make_space_handle("Host"), block_label, memory,
+                                  bytes);
+  return static_cast<std::byte*>(memory);
+}
+
+template <class Block>
+void free_on_host(const Block& block) {
+  if (block.data() == nullptr) return;
+  Kokkos::Profiling::deallocateData(Kokkos::Profiling::make_space_handle("Host"), block_label,
+                                    block.data(), block.size());
+  ::operator delete(block.data(), host_alignment);
 }
 
 std::size_t round_up(std::size_t bytes) {
@@ -52,6 +74,7 @@ Workspace<Space>::Workspace(const Space& exec)
 template <class Space>
 Workspace<Space>::~Workspace() {
   detail::wait_for(exec_, "sagitta::workspace::release");
+  if constexpr (runs_on_host<Space>) free_on_host(block_);
 }
 
 template <class Space>
@@ -64,9 +87,12 @@ std::size_t Workspace<Space>::capacity() const {
 template <class Space>
 typename Workspace<Space>::Block Workspace<Space>::allocate(std::size_t bytes) const {
   try {
-    Block block(Kokkos::view_alloc(Kokkos::WithoutInitializing, "sagitta::workspace"), bytes);
-    if constexpr (runs_on_host<Space>) detail::ask_for_huge_pages(block.data(), bytes);
-    return block;
+    if constexpr (runs_on_host<Space>) {
+      return Block(allocate_on_host(bytes), bytes);
+    } else {
+      return Block(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(block_label)),
+                   bytes);
+    }
   } catch (const std::exception&) {
     throw Error("out of memory: the workspace holds " + std::to_string(capacity()) +
                 " bytes and needs " + std::to_string(bytes) + " more");
@@ -128,6 +154,9 @@ void Workspace<Space>::close(std::size_t used, std::size_t overflow_blocks) noex
   --depth_;
   if (overflow_.size() > overflow_blocks) {
     detail::wait_for(exec_, "sagitta::workspace::grow");
+    if constexpr (runs_on_host<Space>) {
+      std::for_each(overflow_.begin() + overflow_blocks, overflow_.end(), free_on_host<Block>);
+    }
     overflow_.resize(overflow_blocks);
   }
   if (depth_ > 0 || peak_ <= block_.size()) return;
@@ -135,6 +164,7 @@ void Workspace<Space>::close(std::size_t used, std::size_t overflow_blocks) noex
   // Growing by at least an eighth keeps slowly rising inputs from allocating on every call.
   const std::size_t bytes = std::max(peak_, round_up(block_.size() + block_.size() / 8));
   detail::wait_for(exec_, "sagitta::workspace::grow");
+  if constexpr (runs_on_host<Space>) free_on_host(block_);
   block_ = Block();
   try {
     block_ = allocate(bytes);

@@ -3,6 +3,7 @@
 #include <sagitta/span.hpp>
 
 #include "support/backends.hpp"
+#include "support/tool_probe.hpp"
 
 namespace sagitta {
 namespace {
@@ -38,6 +39,19 @@ TYPED_TEST(WorkspaceTest, HoldsThePeakOfNestedFramesAndNoMore) {
     }
     EXPECT_EQ(this->work.capacity(), 3072U);
   }
+}
+
+TEST(HostWorkspace, GrowsInSightOfToolsWithoutWaitingForOtherInstances) {
+  const Kokkos::DefaultHostExecutionSpace exec;
+  Workspace work(exec);
+  const test::ToolEvents seen = test::watch([&] {
+    for (const int bytes : {1000, 100'000}) {
+      Scratch scratch(exec, work);
+      std::ignore = scratch.take<char>(bytes);
+    }
+  });
+  EXPECT_EQ(seen.allocations, std::vector<std::string>(4, "sagitta::workspace"));
+  EXPECT_TRUE(seen.global_fences.empty());
 }
 
 TYPED_TEST(WorkspaceTest, BufferKeepsItsMemoryWhenItShrinks) {
