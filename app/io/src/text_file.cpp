@@ -34,9 +34,20 @@ void check_stream(gzFile file, const std::string& path, std::string_view text) {
       status == Z_BUF_ERROR ? "the gzip data is cut short" : "the gzip data is damaged");
 }
 
-/// Takes any file or pipe, and tells where it goes wrong.
-std::string read_in_pieces(const std::string& path, std::size_t likely_size,
-                           std::size_t max_bytes) {
+}  // namespace
+
+FileError::FileError(const std::string& path, const std::string& problem)
+    : Error(path + ": " + problem) {}
+
+FileError::FileError(const std::string& path, std::int64_t line, const std::string& problem)
+    : FileError(path + ":" + std::to_string(line), problem) {}
+
+std::string read_text(const std::string& path, std::size_t max_bytes) {
+  struct stat status {};
+  const bool is_regular = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  const std::size_t likely_size = is_regular ? status.st_size : 0;
+  if (likely_size > max_bytes) refuse_size(path, max_bytes);
+
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) throw FileError(path, fmt::format("cannot open: {}", strerror(errno)));
   gzbuffer(file.get(), chunk_bytes / 4);
@@ -64,23 +75,6 @@ std::string read_in_pieces(const std::string& path, std::size_t likely_size,
     throw FileError(path, fmt::format("there is not enough memory for its {} bytes", size));
   }
   check_stream(file.get(), path, text);
-  return text;
-}
-
-}  // namespace
-
-FileError::FileError(const std::string& path, const std::string& problem)
-    : Error(path + ": " + problem) {}
-
-FileError::FileError(const std::string& path, std::int64_t line, const std::string& problem)
-    : FileError(path + ":" + std::to_string(line), problem) {}
-
-std::string read_text(const std::string& path, std::size_t max_bytes) {
-  struct stat status {};
-  const bool is_regular = stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
-  const std::size_t size = is_regular ? status.st_size : 0;
-  if (size > max_bytes) refuse_size(path, max_bytes);
-  std::string text = read_in_pieces(path, size, max_bytes);
 
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
