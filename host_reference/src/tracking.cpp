@@ -31,7 +31,7 @@ void run_pass(const std::vector<Hit>& hits, const Geometry& geometry, const Pass
   for (const Seed& seed : seeds_of(free, geometry, pass)) {
     HitList room(room_to_follow(geometry));
     const Claimant claimant =
-        Follower(free, Lockstep<1>(), geometry, pass.cuts, room.data()).follow(&seed);
+        Follower(free, Lockstep(), geometry, pass.cuts, room.data()).follow(&seed);
     room.resize(claimant.hit_count);
     if (!room.empty()) candidates[claimant.rank] = {claimant, room};
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <sagitta/detail/lanes.hpp>
+#include <sagitta/detail/team.hpp>
 #include <sagitta/launch.hpp>
 
 #include "calling_thread.hpp"
@@ -136,18 +137,16 @@ inline constexpr int ids_per_host_team = 8192;
 /// device runs at once beside `extra_teams`.
 template <class Space>
 Roster plan_roster(const Space& exec, const Graph& graph, int ids_per_thread, int extra_teams = 0) {
-  const int concurrency = exec.concurrency();
   if constexpr (runs_on_host<Space>) {
     constexpr int longest = 1024;
-    return {std::min(graph.id_count / ids_per_host_team + 1, concurrency), 1, 1, longest};
+    return {std::min(graph.id_count / ids_per_host_team + 1, exec.concurrency()), 1, 1, longest};
   } else {
     const std::int64_t count = std::max(graph.candidate_count, 1);
     const std::int64_t roomy_ids = std::int64_t{graph.id_count} * 5 / 4;
     const std::uint64_t wanted = divide_up(roomy_ids, count * ids_per_thread);
     const int lanes = std::bit_ceil(std::min<std::uint64_t>(wanted, lane_count<Space>));
     const int crews = team_threads<Space> / lanes;
-    constexpr int most_threads_per_multiprocessor = 2048;
-    const int at_once = concurrency / most_threads_per_multiprocessor * teams_per_multiprocessor;
+    const int at_once = multiprocessors(exec) * teams_per_multiprocessor;
     const int teams = std::min<std::int64_t>(divide_up(count, crews), at_once - extra_teams);
     return {std::max(teams, 1), crews, lanes, 32 * ids_per_thread * lanes};
   }

@@ -14,8 +14,8 @@ constexpr std::uint64_t max_charged_tests = std::uint64_t{1} << 29;
 /// Every lane of a group runs the same filter, and they share each search. That keeps one wide
 /// window from holding up the 31 other seeds of a GPU's warp.
 struct SharedSearch : HitGrid {
-  using Group = LaneGroup<lanes_per_seed>;
   WorkMeter meter;
+  Lockstep group;
 
   template <class RankOfHit>
   KOKKOS_FORCEINLINE_FUNCTION Choice choose(int layer, const Surface& surface, const Window& window,
@@ -23,11 +23,11 @@ struct SharedSearch : HitGrid {
     const Runs runs = runs_of(layer, surface, window);
     if (!affords(runs)) return {};
     const int run_bits = 32 - leading_zeros(max(runs.count, 1) - 1);
-    const int shift = max(trailing_zeros(Group::width()) - run_bits, 0);
+    const int shift = max(trailing_zeros(group.width()) - run_bits, 0);
     const int lanes_per_run = 1 << shift;
-    const int own = Group::lane() & (lanes_per_run - 1);
+    const int own = group.lane() & (lanes_per_run - 1);
     Choice choice;
-    for (int run = Group::lane() >> shift; run < runs.count; run += Group::width() >> shift) {
+    for (int run = group.lane() >> shift; run < runs.count; run += group.width() >> shift) {
       const auto [begin, end] = runs[run];
       for (int i = begin + own;; i += lanes_per_run) {
         while (i < end && !window.contains(sorted[i])) i += lanes_per_run;
@@ -42,7 +42,7 @@ struct SharedSearch : HitGrid {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION bool affords(const Runs& runs) const {
     std::uint32_t charge = 0;
     SAGITTA_KEEP_ROLLED
-    for (int run = Group::lane(); run < runs.count; run += Group::width()) {
+    for (int run = group.lane(); run < runs.count; run += group.width()) {
       const std::uint32_t tests = runs[run].end - runs[run].begin;
       charge += tests > meter.allowance ? tests : 0;
     }
@@ -51,17 +51,19 @@ struct SharedSearch : HitGrid {
 };
 
 struct FollowSeed {
-  SharedSearch search;
+  HitGrid grid;
+  WorkMeter meter;
   Geometry geometry;
   PassCuts cuts;
   const Seed* seeds;
   Claimants claimants;
 
-  KOKKOS_FUNCTION void operator()(int i) const {
+  KOKKOS_FUNCTION void operator()(int i, Lockstep pace = Lockstep()) const {
+    const SharedSearch search{grid, meter, pace};
     const bool is_idle = i == no_task;
-    const Claimant claimant = Follower(search, Lockstep<lanes_per_seed>(), geometry, cuts,
-                                       claimants.hits_of(is_idle ? 0 : i))
-                                  .follow(is_idle ? nullptr : seeds + i);
+    const Claimant claimant =
+        Follower(search, pace, geometry, cuts, claimants.hits_of(is_idle ? 0 : i))
+            .follow(is_idle ? nullptr : seeds + i);
     if (!is_idle) claimants.values[i] = claimant;
   }
 };
@@ -82,7 +84,7 @@ void follow_seeds(const Space& exec, const HitGrid& grid, const Geometry& geomet
   const WorkMeter meter{&demand->hit_tests, free_tests_per_run, max_charged_tests};
   for_each_in_lockstep<256, lanes_per_seed, 2>(
       "sagitta::following::follow", exec, claimants.count,
-      FollowSeed{{grid, meter}, geometry, cuts, seeds, claimants});
+      FollowSeed{grid, meter, geometry, cuts, seeds, claimants});
 }
 
 #define SAGITTA_INSTANTIATE(Space)                                                           \

@@ -1,8 +1,9 @@
 #include <sagitta/atomic.hpp>
-#include <sagitta/detail/flight_order.hpp>
+#include <sagitta/detail/fit_lists.hpp>
 #include <sagitta/detail/lane_group.hpp>
 #include <sagitta/detail/merging.hpp>
 #include <sagitta/detail/piece.hpp>
+#include <sagitta/detail/ranking.hpp>
 #include <sagitta/search.hpp>
 #include <sagitta/sort.hpp>
 
@@ -32,17 +33,17 @@ struct Pieces {
   }
 };
 
-struct OrderPieces : Pieces {
-  Rank* ranks;
+/// Runs while each list is still in the order of its indices.
+struct StartPieces : Pieces {
+  KOKKOS_FUNCTION void operator()(std::int64_t track) const {
+    dips[track] = highest<float>();
+    if (track < *lists.count.value) lowest_hit[track] = lists.hits[lists.offsets[track]];
+  }
+};
 
+struct FindEnds : Pieces {
   KOKKOS_FUNCTION void operator()(int track) const {
-    const int first = lists.offsets[track];
-    const int count = piece(track).count;
-    const int lowest = lists.hits[first];
-    order_along_track(by_index, lists.hits + first, count, ranks + first);
-    if (LaneGroup<lanes_per_list>::lane() != 0) return;
-    lowest_hit[track] = lowest;
-    last_hit[track] = by_index[lists.hits[first + count - 1]];
+    last_hit[track] = by_index[lists.hits[lists.offsets[track + 1] - 1]];
     dips[track] = dip_of(last_hit[track]).value;
     by_dip[track] = track;
     best_outer[track] = 0;
@@ -113,10 +114,9 @@ void merge_pieces(const Space& exec, Workspace<Space>& work, const Geometry& geo
                       scratch.template take<Rank>(bound),
                       scratch.template take<int>(bound),
                       scratch.template take<Hit>(bound)};
-  fill("sagitta::merging::clear", exec, pieces.dips, bound, highest<float>());
-  for_each_index<128, lanes_per_list>(
-      "sagitta::merging::order", exec, lists.count,
-      OrderPieces{pieces, scratch.template take<Rank>(lists.hit_bound)});
+  for_each_index("sagitta::merging::start", exec, bound, StartPieces{pieces});
+  order_lists(exec, work, by_index, lists);
+  for_each_index("sagitta::merging::ends", exec, lists.count, FindEnds{pieces});
   sort_pairs(exec, work, Span<float, Space>(pieces.dips, bound),
              Span<int, Space>(pieces.by_dip, bound));
   for_each_index<32, 32>("sagitta::merging::pick", exec, lists.count,

@@ -4,10 +4,21 @@
 
 namespace sagitta::detail {
 
+/// Joins the values within each group of `width` neighbouring lanes, of those in `mask`.
+template <class T, class Join>
+KOKKOS_FORCEINLINE_FUNCTION T reduce_in_groups(T value, [[maybe_unused]] Join join,
+                                               [[maybe_unused]] int width,
+                                               [[maybe_unused]] std::uint32_t mask) {
+#if defined(__CUDA_ARCH__)
+  for (int step = 1; step < width; step *= 2)
+    value = join(value, __shfl_xor_sync(mask, value, step));
+#endif
+  return value;
+}
+
 /// `Width` neighbouring lanes that share one task on a GPU, and one thread on the host. Groups may
-/// branch apart, but all lanes of a group must reach a collective together. Where all groups of
-/// a warp do, `InStep` makes it faster.
-template <int Width, bool InStep = false>
+/// branch apart, but all lanes of a group must reach a collective together.
+template <int Width>
 struct LaneGroup {
   static KOKKOS_FORCEINLINE_FUNCTION constexpr int width() {
     return SAGITTA_DEVICE_OR_HOST(Width, 1);
@@ -18,13 +29,8 @@ struct LaneGroup {
   static KOKKOS_FORCEINLINE_FUNCTION void sync() { SAGITTA_DEVICE_OR_HOST(__syncwarp(mask()), ); }
 
   template <class T, class Join>
-  static KOKKOS_FORCEINLINE_FUNCTION T reduce(T value, [[maybe_unused]] Join join) {
-#if defined(__CUDA_ARCH__)
-#pragma unroll
-    for (int step = 1; step < Width; step *= 2)
-      value = join(value, __shfl_xor_sync(mask(), value, step));
-#endif
-    return value;
+  static KOKKOS_FORCEINLINE_FUNCTION T reduce(T value, Join join) {
+    return reduce_in_groups(value, join, Width, mask());
   }
 
   template <class T>
@@ -57,7 +63,7 @@ struct LaneGroup {
 
  private:
   static KOKKOS_FORCEINLINE_FUNCTION std::uint32_t mask() {
-    return InStep ? lanes::everyone : lanes::everyone >> (32 - Width) << (lanes::index() & -Width);
+    return lanes::everyone >> (32 - Width) << (lanes::index() & -Width);
   }
 };
 

@@ -52,6 +52,13 @@ class Team {
   int index_;
 };
 
+/// How many the GPU of this instance has.
+template <class Space>
+int multiprocessors(const Space& exec) {
+  constexpr int most_threads_in_each = 2048;
+  return max(exec.concurrency() / most_threads_in_each, 1);
+}
+
 template <class Body>
 struct OnHostTeam {
   Body body;

@@ -15,7 +15,12 @@ struct HitLists {
   DeviceCount count;
 };
 
-/// Queues putting each list in the order of flight and fitting it.
+/// Queues putting each list in the order of flight.
+template <class Space>
+void order_lists(const Space& exec, Workspace<Space>& work, const Hit* by_index,
+                 const HitLists& lists);
+
+/// The same, and fitting each.
 template <class Space>
 void fit_lists(const Space& exec, Workspace<Space>& work, const Geometry& geometry,
                const Hit* by_index, const HitLists& lists, TrackFit* fits);

@@ -3,6 +3,7 @@
 // Fits one track: a first filter outward finds the momentum, and a second comes back from the
 // last hit to the beam line.
 
+#include <sagitta/detail/lanes.hpp>
 #include <sagitta/detail/navigation.hpp>
 #include <sagitta/detail/track_start.hpp>
 #include <sagitta/track_fit.hpp>
@@ -16,19 +17,20 @@ class Fitter {
                                      int count)
       : geometry_(geometry), by_index_(by_index), hits_(hits), count_(count) {}
 
+  /// All lanes of a GPU's warp call this together, each for a track of its own or of no hits.
   KOKKOS_FORCEINLINE_FUNCTION TrackFit fit() {
-    if (count_ < 3) return failure(FitStatus::too_few_hits);
     filter(true);
-    return result();
+    return count_ < 3 ? failure(FitStatus::too_few_hits) : result();
   }
 
-  /// Only brings the track back to its first hit, for `extend_to`.
+  /// The same, but it only brings the track back to its first hit, for `extend_to`.
   KOKKOS_FORCEINLINE_FUNCTION void fit_to_first_hit() { filter(false); }
 
   /// Carries on inward and takes in one more hit. Returns its χ².
   KOKKOS_FORCEINLINE_FUNCTION Real extend_to(const Hit& target) {
     chi2_ = 0;
-    travel(target.xy, target.layer, -1);
+    for (Journey journey = set_out(target.xy, target.layer, -1); !advance(journey);) {
+    }
     take(target, -1, false);
     return chi2_;
   }
@@ -49,23 +51,50 @@ class Fitter {
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const TrackState& track() const { return track_; }
 
  private:
-  /// Out over the hits, back over them, and on to the beam line, in one loop for the GPU's sake.
+  /// The way to the closest approach to a point.
+  struct Journey {
+    Vec2 point;
+    int layer;
+    int sense;
+    bool may_cross;  ///< Other layers, whose material then counts.
+    int approaches = 0;
+    Navigator navigator = {};
+  };
+
+  /// Out over the hits, back over them, and on to the beam line. Each turn of the one loop moves
+  /// each lane once, so a track that crosses a gap holds up no other.
   KOKKOS_FORCEINLINE_FUNCTION void filter(bool to_the_beam) {
-    start();
+    bool under_way = count_ >= 3;
+    if (under_way) start();
     const int stride = 1 + count_ / 24;  // a long track's way out needs only some of its hits
     // A fringe field can turn a soft track along the beam, where these parameters fail. The hits
     // from there on say next to nothing of its start, and are left out of χ² and ndf.
     const Real steepest = 1.3F * abs(track_.slope) + 0.3F;
-    for (int step = 0; step < 2 * count_ + (to_the_beam ? 1 : 0);
-         step = step + 1 < count_ ? min(step + stride, count_ - 1) : step + 1) {
-      const int sense = step < count_ ? 1 : -1;
-      const bool to_beam = step == 2 * count_;
-      const Hit& target = hit(sense > 0 ? step : max(2 * count_ - 1 - step, 0));
-      if (step == count_) turn_back();
-      travel(to_beam ? Vec2{0, 0} : target.xy, to_beam ? -1 : target.layer, sense);
-      if (sense > 0 && step >= 5 && abs(track_.slope) > steepest) count_ = step + 1;
-      if (!to_beam) take(target, sense, step + 1 == count_);
+    int step = 0;
+    Journey journey{};
+    for (bool arrived = true; lanes::any(under_way);) {
+      if (under_way && arrived) journey = set_out_on(step);
+      lanes::sync();
+      arrived = under_way && advance(journey);
+      lanes::sync();
+      if (!arrived) continue;
+      if (journey.sense > 0 && step >= 5 && abs(track_.slope) > steepest) count_ = step + 1;
+      if (step < 2 * count_) take(hit_of(step), journey.sense, step + 1 == count_);
+      step = step + 1 < count_ ? min(step + stride, count_ - 1) : step + 1;
+      under_way = step < 2 * count_ + (to_the_beam ? 1 : 0);
     }
+  }
+
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Hit& hit_of(int step) const {
+    return hit(step < count_ ? step : max(2 * count_ - 1 - step, 0));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Journey set_out_on(int step) {
+    const Hit& target = hit_of(step);
+    const bool to_beam = step == 2 * count_;
+    if (step == count_) turn_back();
+    return set_out(to_beam ? Vec2{0, 0} : target.xy, to_beam ? -1 : target.layer,
+                   step < count_ ? 1 : -1);
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION const Hit& hit(int k) const {
@@ -113,27 +142,34 @@ class Fitter {
     layer_ = -1;
   }
 
-  /// Goes to the closest approach to a point, through the material of any layers on the way.
-  /// The first filter only needs a rough result, and leaves them out.
-  KOKKOS_FORCEINLINE_FUNCTION void travel(Vec2 point, int layer, int sense) {
-    bool may_cross = sense < 0 && layer_ >= 0 && layer_ != layer;
-    Navigator navigator;
-    if (may_cross) navigator = Navigator(geometry_, track_, geometry_.layers[layer_], sense);
-    for (int approaches = 0;;) {
-      const Real path = path_to_point(track_, point);
-      const NextLayer next = may_cross ? navigator.next(geometry_, track_) : NextLayer{-1, 0};
-      const bool crosses = next.layer >= 0 && next.layer != layer && abs(next.path) < abs(path);
-      propagate(track_, geometry_.field, crosses ? next.path : path);
-      if (!crosses) {
-        // Where the field changes on the way, the first approach falls short.
-        if (abs(dot(point - track_.xy, track_.direction)) < 1 || ++approaches == 3) return;
-        may_cross = false;
-        continue;
-      }
-      const Surface& surface = geometry_.layers[next.layer];
-      if (!is_on(surface, track_)) continue;
-      cross_material(track_, geometry_, surface, 1, surface.support, static_cast<float>(sense), 1);
+  /// The first filter only needs a rough result, and leaves out the layers on the way.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION Journey set_out(Vec2 point, int layer,
+                                                            int sense) const {
+    Journey journey{point, layer, sense, sense < 0 && layer_ >= 0 && layer_ != layer};
+    if (journey.may_cross)
+      journey.navigator = Navigator(geometry_, track_, geometry_.layers[layer_], sense);
+    return journey;
+  }
+
+  /// Moves through the next layer on the way, or else to the end. True on arrival.
+  KOKKOS_FORCEINLINE_FUNCTION bool advance(Journey& journey) {
+    const Real path = path_to_point(track_, journey.point);
+    const NextLayer next =
+        journey.may_cross ? journey.navigator.next(geometry_, track_) : NextLayer{-1, 0};
+    const bool crosses =
+        next.layer >= 0 && next.layer != journey.layer && abs(next.path) < abs(path);
+    propagate(track_, geometry_.field, crosses ? next.path : path);
+    if (!crosses) {
+      journey.may_cross = false;
+      // Where the field changes on the way, the first approach falls short.
+      return abs(dot(journey.point - track_.xy, track_.direction)) < 1 || ++journey.approaches == 3;
     }
+    const Surface& surface = geometry_.layers[next.layer];
+    if (is_on(surface, track_)) {
+      cross_material(track_, geometry_, surface, 1, surface.support,
+                     static_cast<float>(journey.sense), 1);
+    }
+    return false;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void take(const Hit& target, int sense, bool turns_here) {

@@ -6,7 +6,7 @@
 
 #include <sagitta/detail/claimant.hpp>
 #include <sagitta/detail/crossing.hpp>
-#include <sagitta/detail/lanes.hpp>
+#include <sagitta/detail/lockstep.hpp>
 #include <sagitta/detail/navigation.hpp>
 #include <sagitta/detail/seed.hpp>
 #include <sagitta/detail/track_score.hpp>
@@ -31,13 +31,13 @@ struct Choice {
 };
 
 /// `Search` gives `hit(index)`, `occupancy()`, and `choose(layer, surface, window, rank_of_hit)`
-/// over this lane's share of the unused hits. `Pace` is a Lockstep.
-template <class Search, class Pace>
+/// over this lane's share of the unused hits.
+template <class Search>
 class Follower {
  public:
   /// `hits` has room for `room_to_follow(geometry)` indices. The candidate's come first.
-  KOKKOS_FORCEINLINE_FUNCTION Follower(const Search& search, Pace pace, const Geometry& geometry,
-                                       const PassCuts& cuts, int* hits)
+  KOKKOS_FORCEINLINE_FUNCTION Follower(const Search& search, Lockstep pace,
+                                       const Geometry& geometry, const PassCuts& cuts, int* hits)
       : search_(search), pace_(pace), geometry_(geometry), cuts_(cuts), hits_(hits) {}
 
   /// The candidate has no hits if it fails the cuts. Without a seed, this only keeps step.
@@ -49,15 +49,15 @@ class Follower {
       stage_ = Stage::under_way;
     }
     // One loop serves both legs, and no path skips a meeting, so GPU threads run together.
-    while (pace_.any_in_team(stage_ == Stage::under_way)) {
+    while (Lockstep::any_in_team(stage_ == Stage::under_way)) {
       const NextLayer next = next_layer();
-      pace_.meet();
+      Lockstep::meet();
       if (next.layer >= 0) propagate(track_, geometry_.field, next.path);
-      pace_.meet_team();
+      Lockstep::meet_team();
       const Visit visit = visit_of(next.layer);
       const int found = take_hits(visit);
       const bool leg_continues = next.layer >= 0 && leave(visit, found);
-      pace_.meet();
+      Lockstep::meet();
       if (stage_ == Stage::under_way) go_on(leg_continues, *seed);
     }
     return stage_ == Stage::arrived ? judge(*seed) : Claimant{};
@@ -172,7 +172,7 @@ class Follower {
   /// Takes the likeliest hit, if it beats a hole, and then those on overlapping modules.
   KOKKOS_FORCEINLINE_FUNCTION int take_hits(const Visit& visit) {
     Haul haul;
-    for (bool wants = visit.room > 0; pace_.any(wants);) {
+    for (bool wants = visit.room > 0; Lockstep::any(wants);) {
       const bool is_known = haul.found == 0 && visit.known != none;
       BeamPull beam;
       Choice choice;
@@ -180,7 +180,8 @@ class Follower {
         if (haul.found == 0 && sense_ < 0) beam = beam_pull(geometry_.layers[visit.layer]);
         choice = choose(visit, haul, beam);
       }
-      choice = {pace_.greatest(choice.best), pace_.sum(choice.count)};
+      choice = {pace_.reduce(choice.best, [](Rank a, Rank b) { return max(a, b); }),
+                pace_.reduce(choice.count, [](int a, int b) { return a + b; })};
       if (!is_known) haul.others = choice.count - 1;
       wants = wants && (is_known || choice.count > 0) &&
               take(is_known ? visit.known : index_of(choice.best), is_known, visit, haul, beam);
@@ -280,7 +281,7 @@ class Follower {
     recent_holes_ = 0;
     sense_ = -1;
     count_ = end_.count - pivot_.count;
-    if (pace_.leads()) {
+    if (pace_.lane() == 0) {
       for (int k = 0; k < count_; ++k) hits_[k] = hits_[pivot_.count + k];
     }
     kept_layers_ = end_.layers - pivot_.layers;
@@ -299,7 +300,7 @@ class Follower {
   }
 
   const Search& search_;
-  Pace pace_;
+  Lockstep pace_;
   const Geometry& geometry_;
   const PassCuts& cuts_;
   int* hits_;
