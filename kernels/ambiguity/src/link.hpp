@@ -141,7 +141,7 @@ struct LinkIds {
     }
     for (int i = c.begin + crew.rank(); i < c.end; i += crew.size()) {
       if (fetches_ahead<Space>(graph)) fetch_ahead(i, hashed);
-      const int m = hashed ? table.elect<Space>(ids, i) : static_cast<int>(ids[i]);
+      const int m = hashed ? table.elect<Space>(ids, i) : place_of(static_cast<int>(ids[i]));
       const bool repeat = is_long ? own.insert<Space>(m) : occurs_before(c.begin, i);
       graph.links[i] = Link(m, repeat);
       if (repeat) continue;
@@ -152,6 +152,13 @@ struct LinkIds {
       int* const list = &graph.status->long_lists[c.index % long_list_count];
       graph.candidates[c.index].next = atomic_exchange<Space>(list, c.index);
     }
+  }
+
+  /// A GPU takes the atomics on one cache line in turn, so neighbouring ids are placed far apart.
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int place_of(int small_id) const {
+    constexpr int runs = runs_on_host<Space> ? 1 : 128;
+    const int run_length = graph.id_count / runs;
+    return small_id < runs * run_length ? small_id % runs * run_length + small_id / runs : small_id;
   }
 
   /// Asks for the memory that a later id will need.
