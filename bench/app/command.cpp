@@ -129,7 +129,6 @@ void time_command(benchmark::State& state, const Case& job, const std::string& b
 }
 
 void add_event_cases(std::vector<Case>& cases, const std::string& size, int particles) {
-  const bool is_dense = particles > usual_particles;
   const auto drawn = [](int count, const Inputs& inputs) {
     return "--particles " + std::to_string(count) + " --seed " + std::to_string(inputs.seed());
   };
@@ -148,9 +147,9 @@ void add_event_cases(std::vector<Case>& cases, const std::string& size, int part
                      return in.hits(particles) +
                             " --detector trackml -o out/tracks --parameters out/fits";
                    },
-                   "fits", is_dense});
-  cases.push_back({"seed", size, [=](Inputs& in) { return in.hits(particles) + " -o out/seeds"; },
-                   "seeds", is_dense});
+                   "fits"});
+  cases.push_back(
+      {"seed", size, [=](Inputs& in) { return in.hits(particles) + " -o out/seeds"; }, "seeds"});
   const int demo_particles = std::max(100, particles * 3000 / usual_particles);
   cases.push_back({"demo", size, [=](Inputs& in) { return drawn(demo_particles, in) + " -o out"; },
                    "event-parameters.csv"});

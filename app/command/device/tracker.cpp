@@ -13,12 +13,6 @@ namespace {
 constexpr int gpu_instances = 8;
 constexpr int most_gpu_feeders = 32;
 
-/// Leaves room for larger events, since CUDA waits for all instances when memory is freed.
-template <class Array>
-void make_room(Array& array, const char* label, std::int64_t size) {
-  if (size > array.capacity()) array.resize(label, size + size / 4);
-}
-
 /// Carries one array to or from a GPU through pinned memory, whose copies overlap other instances'
 /// work. It keeps its capacity. On the host it copies nothing.
 template <class T, class Space>
@@ -27,8 +21,8 @@ class Channel {
   Span<const T, Space> send(const Space& exec, const std::vector<T>& values) {
     const T* data = values.data();
     if constexpr (!runs_on_host<Space>) {
-      make_room(pinned_, "sagitta::command::pinned", std::ssize(values));
-      make_room(device_, "sagitta::command::hits", std::ssize(values));
+      pinned_.resize("sagitta::command::pinned", std::ssize(values));
+      device_.resize("sagitta::command::hits", std::ssize(values));
       std::copy(values.begin(), values.end(), pinned_.data());
       detail::copy<Memory, Pinned>(exec, device_.data(), pinned_.data(), values.size());
       data = device_.data();
@@ -39,7 +33,7 @@ class Channel {
   std::vector<T> receive(const Space& exec, const Buffer<T, Space>& values) {
     const T* data = values.data();
     if constexpr (!runs_on_host<Space>) {
-      make_room(pinned_, "sagitta::command::pinned", values.size());
+      pinned_.resize("sagitta::command::pinned", values.size());
       detail::copy<Pinned, Memory>(exec, pinned_.data(), values.data(), values.size());
       detail::wait_for(exec, "sagitta::command::receive");
       data = pinned_.data();
