@@ -31,6 +31,7 @@ KOKKOS_FORCEINLINE_FUNCTION int confirmations(const Rules& rules, const Grid& gr
   for (; found < most; ++found) {
     int next = -1;
     Real next_r = highest<float>();
+    SAGITTA_KEEP_ROLLED
     for (int i = siblings.first; i < siblings.first + siblings.count; ++i) {
       if (i == own || !rules.bend_alike(seed.q, triplets[i].q)) continue;
       const Real r = grid.positions[triplets[i].top_slot].r;

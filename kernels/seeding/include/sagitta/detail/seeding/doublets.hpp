@@ -119,14 +119,17 @@ class Tops {
         0.415F * width_per_cot_ + buckets_per_error() * widest_error_ + 1e-5F * bucket_count_;
 
     // Counts stand two places up and starts one, so that placing the tops leaves the starts.
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < cot_.bins + 2; i += lanes::width()) starts_[i] = 0;
     lanes::sync();
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < found.tops.count; i += lanes::width()) {
       count_in_team(starts_ + 2 + cot_.bin(doublets_[i].cot));
     }
     lanes::sync();
     add_up(starts_ + 2, cot_.bins);
     lanes::sync();
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < found.tops.count; i += lanes::width()) {
       by_cot_[count_in_team(starts_ + 1 + cot_.bin(doublets_[i].cot))] = i;
     }
@@ -178,6 +181,7 @@ class Tops {
     float least = highest<float>();
     float most = lowest<float>();
     float error = 0;
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < count; i += lanes::width()) {
       const int own = slots_[i];
       const Doublet top = middle.doublet(grid.positions[own], grid.variance(own), outward);
@@ -197,8 +201,10 @@ class Tops {
     const int first = lanes::index() * each;
     const int end = min(first + each, size);
     std::uint32_t own = 0;
+    SAGITTA_KEEP_ROLLED
     for (int i = first; i < end; ++i) own += counts[i];
     std::uint32_t sum = lanes::inclusive_sum(own) - own;
+    SAGITTA_KEEP_ROLLED
     for (int i = first; i < end; ++i) counts[i] = sum += counts[i];
   }
 

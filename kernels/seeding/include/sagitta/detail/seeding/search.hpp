@@ -2,6 +2,7 @@
 
 // The kernel that takes a middle from the grid to its chosen seeds. Each group of lanes works on
 // one middle at a time; a middle that does not fit the group's room is left for a later launch.
+// Its code barely fits a GPU's instruction cache, so even short loops stay rolled.
 
 #include <sagitta/atomic.hpp>
 #include <sagitta/detail/last_arrival.hpp>
@@ -34,12 +35,12 @@ struct Search {
     const Axes axes(job.grid.shape, *job.grid.reach);
     const int count = *job.middle_count * parts();
     for (int first = group * job.middles_at_once; first < count;) {
-      // Asking for the next turn early hides the wait for the answer.
-      int next = 0;
-      if (team.lane() == 0) next = atomic_add<Space>(&job.round->handed_out, job.middles_at_once);
       for (int i = first; i < min(first + job.middles_at_once, count); ++i) {
         seed_middle(axes, room, job.middles ? job.middles[i / parts()] : i, i);
       }
+      // Asking sooner would hold a turn back behind a slow middle.
+      int next = 0;
+      if (team.lane() == 0) next = atomic_add<Space>(&job.round->handed_out, job.middles_at_once);
       first = lanes::shuffle(next, 0) + job.groups * job.middles_at_once;
     }
   }
@@ -130,12 +131,14 @@ struct Search {
     const Grid& grid = job.grid;
     const int size = end - first;
     lanes::sync();
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < size; i += lanes::width()) {
       const int slot = room.words[first + i];
       room.bottoms[i].doublet = middle.doublet(grid.positions[slot], grid.variance(slot), inward);
       room.bottoms[i].slot = slot;
     }
     int count = 0;
+    SAGITTA_KEEP_ROLLED
     for (int base = 0; base < size; base += lanes::width()) {
       const int i = base + lanes::index();
       const Range near = i < size ? tops.near(room.bottoms[i].doublet) : Range{0, 0};
@@ -150,6 +153,7 @@ struct Search {
   /// Adds their triplets to `room.triplets`, bottom by bottom. `count` goes on past the room.
   KOKKOS_FORCEINLINE_FUNCTION void list_triplets(const Middle& middle, const Tops& tops,
                                                  const Room& room, int bottoms, int& count) const {
+    SAGITTA_KEEP_ROLLED
     for (int first = 0; first < bottoms; first += lanes::width()) {
       const int own = first + lanes::index();
       const int listed = room.bottoms[min(own, bottoms - 1)].listed;
@@ -173,10 +177,12 @@ struct Search {
   KOKKOS_FORCEINLINE_FUNCTION void weigh(const Room& room, int slot, int count, Best& best,
                                          Effort& effort) const {
     lanes::sync();
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < count; i += lanes::width()) {
       room.triplets[i].q = room.triplets[i].circle.q();
     }
     lanes::sync();
+    SAGITTA_KEEP_ROLLED
     for (int first = 0; first < count && !effort.is_too_much(); first += lanes::width()) {
       const int own = first + lanes::index();
       const Range siblings = own < count ? siblings_of(room.triplets, count, own) : Range{0, 0};
@@ -219,6 +225,7 @@ struct Search {
                                                              int count) const {
     if constexpr (Cuts::hooks.veto_further) {
       int kept = 1;
+      SAGITTA_KEEP_ROLLED
       for (int first = 1; first < count; first += lanes::width()) {
         const int own = first + lanes::index();
         const Contender seed = room.contenders[min(own, count - 1)];
@@ -243,6 +250,7 @@ struct Search {
     if (first + count > job.pool_size) return;
     if (lanes::index() == 0)
       job.segments[job.grid.indices[slot]] = {static_cast<int>(first), count};
+    SAGITTA_KEEP_ROLLED
     for (int i = lanes::index(); i < count; i += lanes::width()) {
       const Contender& seed = room.contenders[i];
       job.pool[first + i] = {seed.bottom_slot, slot, seed.top_slot, seed.weight};
