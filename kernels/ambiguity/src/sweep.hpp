@@ -75,7 +75,7 @@ class Sweep {
   static constexpr int patience = runs_on_host<Space> ? 0 : 2048;
 
   /// Wide crews answer sooner, and narrow ones get through more where threads are short.
-  static int ids_per_thread(const Graph& graph) { return graph.id_count > 1 << 20 ? 4 : 2; }
+  static int ids_per_thread(const Graph& graph) { return graph.id_count > 1 << 20 ? 4 : 3; }
 
   /// Asks for the first measurements of the candidate that comes next.
   KOKKOS_FORCEINLINE_FUNCTION void fetch_ahead(int index) const {
