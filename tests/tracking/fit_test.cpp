@@ -1,6 +1,7 @@
 #include <cmath>
 #include <map>
 #include <sagitta/fitting.hpp>
+#include <sagitta/random.hpp>
 
 #include "events.hpp"
 
@@ -111,6 +112,24 @@ TYPED_TEST(Fit, PullsAreUnitInTheTpc) {
   io::SimulationOptions options = tpc().simulation;
   options.particles = 1500;
   expect_unit_pulls(*this, tpc().detector, options, 0.5);
+}
+
+TYPED_TEST(Fit, AListsFitDependsOnNoOtherListNorOnItsOrder) {
+  const io::SimulatedEvent event = event_in(tpc(), 150, 9);
+  std::vector<HitList> tracks;
+  for (const HitList& whole : true_tracks(event)) {
+    // Every length from none to some hundreds, with gaps and with hits listed twice.
+    HitList& list = tracks.emplace_back(whole.empty() ? 0 : 2 * tracks.size());
+    for (std::size_t k = 0; k < list.size(); ++k)
+      list[k] = whole[draw(tracks.size(), k) % whole.size()];
+  }
+  const std::vector<TrackFit> together = fit(*this, event.hits, tracks, tpc().detector);
+  for (std::size_t i = 0; i < tracks.size(); i += 7) {
+    const HitList backwards(tracks[i].rbegin(), tracks[i].rend());
+    EXPECT_TRUE(same_bytes(fit(*this, event.hits, {backwards}, tpc().detector), {together[i]}))
+        << i;
+    EXPECT_EQ(together[i].status, i == 0 ? FitStatus::too_few_hits : FitStatus::ok) << i;
+  }
 }
 
 TYPED_TEST(Fit, GivesEachHardCaseAStatusAndGoesOn) {

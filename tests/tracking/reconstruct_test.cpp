@@ -44,6 +44,12 @@ Detector with_random_cuts(Detector detector, std::uint64_t seed) {
   return detector;
 }
 
+reference::FoundTracks found_on_serial(const io::HitTable& hits, const Detector& detector) {
+  const Kokkos::Serial serial;
+  Workspace work(serial);
+  return found_by(serial, work, hits, detector);
+}
+
 TYPED_TEST(Reconstruct, EqualsTheReference) {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     SCOPED_TRACE(seed);
@@ -116,9 +122,7 @@ TYPED_TEST(Reconstruct, GivesSerialsBytesOnARealEvent) {
   const Detector& detector = trackml().detector;
   const io::HitTable hits =
       io::read_hits(std::string(folder) + "/trackml/event000021000-hits.csv.gz", detector);
-  const Kokkos::Serial serial;
-  Workspace serial_work(serial);
-  const reference::FoundTracks expected = found_by(serial, serial_work, hits, detector);
+  const reference::FoundTracks expected = found_on_serial(hits, detector);
   EXPECT_GT(expected.hits.size(), 8200U);
   for (int run = 0; run < 2; ++run)
     expect_same(found_by(this->exec, this->work, hits, detector), expected);
@@ -222,9 +226,10 @@ TYPED_TEST(Reconstruct, AWarmCallAllocatesNothingAndWaitsOnce) {
 TYPED_TEST(Reconstruct, KeepsMoreThan65536Tracks) {
   const io::SimulatedEvent event = io::simulate(
       four_barrels(), {.particles = 70'000, .min_pt = 1, .min_eta = -2, .max_eta = 2, .noise = 0});
-  const io::Tally tally =
-      io::score(event.truth, found_by(this->exec, this->work, event.hits, four_barrels()).labels)
-          .total;
+  const reference::FoundTracks found = found_by(this->exec, this->work, event.hits, four_barrels());
+  // So many seeds get fewer of a GPU's lanes each.
+  expect_same(found, found_on_serial(event.hits, four_barrels()));
+  const io::Tally tally = io::score(event.truth, found.labels).total;
   EXPECT_GT(tally.found, 69'900);
   EXPECT_EQ(tally.fakes, 0);
 }

@@ -36,6 +36,27 @@ TYPED_TEST(Tpc, EqualsTheReference) {
   EXPECT_GT(found.hits.size(), 150U);
 }
 
+TYPED_TEST(Tpc, EqualsTheReferenceWithThePassesForCrowds) {
+  Detector detector = tpc().detector;
+  for (Pass& pass : detector.passes) pass.min_event_hits = 0;
+  const io::HitTable& hits = dense_wedge().hits;
+  const reference::FoundTracks found = found_by(this->exec, this->work, hits, detector);
+  expect_same(found, reference::reconstruct(columns_of(hits), detector));
+  EXPECT_GT(found.hits.size(), 150U);
+}
+
+TYPED_TEST(Tpc, FindsSoftTracksThatEndInTheInnerRows) {
+  io::SimulationOptions options = tpc().simulation;
+  options.particles = 1000;
+  options.min_pt = 0.09;
+  options.pt_scale = 0.01;
+  const io::SimulatedEvent event = io::simulate(tpc().detector, options);
+  const reference::FoundTracks found = found_by(this->exec, this->work, event.hits, tpc().detector);
+  const io::Tally tally = io::score(event.truth, found.labels).total;
+  EXPECT_GT(tally.efficiency(), 0.99);
+  EXPECT_EQ(tally.fakes, 0);
+}
+
 TYPED_TEST(Tpc, FindsNearlyAllParticlesOnce) {
   const io::SimulatedEvent event = event_in(tpc(), 1500, 5);
   const io::Tally tally =
