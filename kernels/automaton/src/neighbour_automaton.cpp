@@ -16,9 +16,10 @@ struct PickNeighbours : CellGraph {
 
   KOKKOS_FUNCTION void operator()(int place) const {
     const int cell = chosen_cell[place];
+    if (cell == none) return;
     const int hit = grid.sorted[place].index;
-    neighbours.below[hit] = cell == none ? -1 : grid.sorted[inner[link[cell]]].index;
-    neighbours.above[hit] = cell == none ? -1 : grid.sorted[outer[cell]].index;
+    neighbours.below[hit] = grid.sorted[inner[link[cell]]].index;
+    neighbours.above[hit] = grid.sorted[outer[cell]].index;
   }
 };
 
@@ -37,6 +38,14 @@ struct SeedChains : CellGraph {
     }
   }
 };
+
+/// No hit has any yet.
+template <class Space>
+Neighbours take_neighbours(const Space& exec, Scratch<Space>& scratch, std::int64_t hit_count) {
+  int* picks = scratch.template take<int>(2 * hit_count);
+  fill("sagitta::automaton::clear_neighbours", exec, picks, 2 * hit_count, -1);
+  return {picks, picks + hit_count};
+}
 
 template <class Space>
 CellGraph pick_neighbours(const Space& exec, Workspace<Space>& work, Scratch<Space>& scratch,
@@ -94,10 +103,8 @@ Report try_chains(const Space& exec, Workspace<Space>& work, const Hits<Space>& 
   const std::int64_t count = hits.x.size();
   const std::byte* tables = image.on_device(exec, scratch);
   auto* report = scratch.template take<Report>(1);
-  int* picks = scratch.template take<int>(2 * count);
-  const Neighbours neighbours{picks, picks + count};
+  const Neighbours neighbours = take_neighbours(exec, scratch, count);
   fill("sagitta::chains::start", exec, report, 1, Report{});
-  fill("sagitta::chains::clear", exec, picks, 2 * count, -1);
   if (count == 0) fill("sagitta::chains::none", exec, chains.offsets.data(), 1, 0);
   const UnusedHits<Space> all(exec, work, scratch, hits, image.geometry(tables), &report->fault);
   {
@@ -129,8 +136,7 @@ template <class Space>
 void find_neighbour_seeds(const Space& exec, Workspace<Space>& work, const SeedingJob& job,
                           Seeds seeds) {
   Scratch scratch(exec, work);
-  const Neighbours neighbours{scratch.template take<int>(job.grid.hit_count),
-                              scratch.template take<int>(job.grid.hit_count)};
+  const Neighbours neighbours = take_neighbours(exec, scratch, job.grid.hit_count);
   const CellGraph graph = pick_neighbours(exec, work, scratch, job, neighbours, seeds.count);
   for_each_index("sagitta::automaton::seed_chains", exec, job.grid.unused_count(),
                  SeedChains<Space>{graph, neighbours, job.cuts.min_chain, seeds});

@@ -30,13 +30,14 @@ KOKKOS_FORCEINLINE_FUNCTION void list_doublets(const Rules& rules, const Grid& g
       const Position other = pack[k];
       passes[k] = rules.is_doublet(middle, other, side);
     }
-    // What overflows may land anywhere in the last places, since such a middle starts again.
-    int* const places = room.words + min(found, room.capacity.words - most_at_once);
+    // A middle that overflows starts again, so a lone thread may spoil the last places.
+    const int last_start = room.capacity.words - most_at_once;
+    int* const places = room.words + min(found, last_start);
     int added = 0;
     for (int k = 0; k < size; ++k) {
       const int adds = pack_size() > 1 || first < end ? passes[k] : 0;
       const int place = grow(added, adds);
-      if (stores(adds)) places[place] = first + k;
+      if (stores(adds != 0 && found <= last_start)) places[place] = first + k;
     }
     found += added;
   };
