@@ -118,7 +118,7 @@ struct Graph {
   KeyLayout keys;
   Candidate* candidates;
   Link* links;                ///< One for each id.
-  Measurement* measurements;  ///< At a small id itself, or at one position of a large one.
+  Measurement* measurements;  ///< At a small id's own place, or one position of a large one.
   Status* status;
 };
 
